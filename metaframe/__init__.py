@@ -1,0 +1,25 @@
+"""Find a small gene panel, and learn how well it holds on new samples."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from metaframe.data.reading import read as read
+    from metaframe.errors import MetaframeError as MetaframeError
+    from metaframe.information import mrmr as mrmr
+    from metaframe.scoring import score_subsets as score_subsets
+
+# Imported on first use, so that the quick commands load neither numba nor scikit-learn.
+_HOMES = {
+    "MetaframeError": "errors",
+    "mrmr": "information",
+    "read": "data.reading",
+    "score_subsets": "scoring",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'metaframe' has no attribute {name!r}")
+    return getattr(import_module(f"metaframe.{_HOMES[name]}"), name)
