@@ -1,0 +1,1 @@
+"""From a file to a dataset: open, parse, lay out, label."""
