@@ -1,13 +1,94 @@
-"""The decorator behind every compiled function."""
+"""The decorators behind every compiled function."""
 
+import hashlib
+import logging
+import os
+import re
+import sys
+import threading
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
+from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_kernels: set[Callable[..., Any]] = set()
+_config_lock = threading.Lock()
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the machine code on disk, and release the GIL while it runs."""
-    return cast(Function, numba.njit(function, nogil=True, cache=True, error_model="numpy"))
+    _kernels.add(function)
+    compiled = numba.njit(function, **_OPTIONS)
+    with _config_lock, suppress(OSError, RuntimeError):  # With nowhere to write, each process compiles for itself.
+        _cache_on_disk(compiled, _digest(function.__module__))
+    return cast(Function, compiled)
+
+
+def routine(function: Function) -> Function:
+    """An inner loop that only kernels call. It may reorder sums, and may not allocate, so it counts no references."""
+    sums = {"reassoc", "contract", "nsz"}
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, _nrt=False, fastmath=sums, **_OPTIONS))
+
+
+def inlined(function: Function) -> Function:
+    """A routine that is copied into its callers, because passing its arguments would cost more than its work."""
+    compiled: Any = routine(function)
+    compiled.targetoptions["forceinline"] = True
+    return cast(Function, compiled)
+
+
+def template(function: Function) -> Function:
+    """Code that is pasted into its caller before types are known, so it may take functions and still be cached."""
+    return cast(Function, numba.njit(function, inline="always"))
+
+
+def _cache_on_disk(compiled: Any, digest: str) -> None:
+    """numba watches only a kernel's own file, so each version of the files that it imports gets its own folder."""
+    configured = numba.config.CACHE_DIR
+    folder = Path(configured or user_cache_path("metaframe") / "kernels") / digest
+    folder.mkdir(parents=True, exist_ok=True)
+    if os.access(folder, os.W_OK):
+        numba.config.CACHE_DIR = str(folder)
+        try:
+            compiled.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = configured
+
+
+@cache
+def _digest(module: str) -> str:
+    """A hash of a module's source, and of all that it imports by `from` from its own package or from these kernels."""
+    imports = re.compile(rf"^from ({re.escape(module.split('.')[0])}\.[\w.]+|metaframe\.kernels\.\w+) import", re.M)
+    digest, names = hashlib.sha256(), [module]
+    for name in names:
+        source = Path(getattr(sys.modules.get(name), "__file__", None) or "").read_text(encoding="utf-8")
+        digest.update(source.encode())
+        names += [found for found in dict.fromkeys(imports.findall(source)) if found not in names]
+    return digest.hexdigest()[:16]
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Explains the wait. numba sends this event for a real compilation only, and for one thread at a time."""
+
+    depth = 0
+
+    def on_start(self, started: Any) -> None:
+        function = started.data["dispatcher"].py_func
+        if self.depth == 0 and function in _kernels:
+            name = function.__name__.strip("_").replace("_", " ")
+            logging.getLogger("metaframe").info("Compiling the kernel '%s' for this machine", name)
+        self.depth += 1
+
+    def on_end(self, ended: Any) -> None:
+        self.depth -= 1
+
+
+event.register("numba:compile", _Announcer())
