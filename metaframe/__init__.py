@@ -6,13 +6,27 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from metaframe.data.reading import read as read
     from metaframe.errors import MetaframeError as MetaframeError
+    from metaframe.estimators import GeneSelector as GeneSelector
+    from metaframe.estimators import PanelClassifier as PanelClassifier
     from metaframe.information import mrmr as mrmr
+    from metaframe.information import neighbourhood_entropy as neighbourhood_entropy
+    from metaframe.information import neighbourhood_joint_entropy as neighbourhood_joint_entropy
+    from metaframe.information import neighbourhood_mutual_information as neighbourhood_mutual_information
+    from metaframe.information import neighbourhood_redundancy as neighbourhood_redundancy
+    from metaframe.registry import register as register
     from metaframe.scoring import score_subsets as score_subsets
 
 # Imported on first use, so that the quick commands load neither numba nor scikit-learn.
 _HOMES = {
+    "GeneSelector": "estimators",
+    "PanelClassifier": "estimators",
+    "register": "registry",
     "MetaframeError": "errors",
     "mrmr": "information",
+    "neighbourhood_entropy": "information",
+    "neighbourhood_joint_entropy": "information",
+    "neighbourhood_mutual_information": "information",
+    "neighbourhood_redundancy": "information",
     "read": "data.reading",
     "score_subsets": "scoring",
 }

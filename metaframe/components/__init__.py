@@ -8,6 +8,7 @@ from metaframe.components.operators import Keep, Move, Pick, Representation, Ste
 from metaframe.components.population import Population, beats, best_first
 from metaframe.components.problem import Outcome, Problem, Space
 from metaframe.components.stages import Classifier, Filter, Fitness, Scorer, Stage
+from metaframe.components.transfer import Transfer, advance
 
 hookimpl = pluggy.HookimplMarker("metaframe")
 
@@ -28,6 +29,8 @@ __all__ = [
     "Space",
     "Stage",
     "Step",
+    "Transfer",
+    "advance",
     "beats",
     "best_first",
     "component",

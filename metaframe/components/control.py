@@ -12,11 +12,15 @@ State = Mapping[str, Array]
 class Control:
     """Stops at a deadline or on request, and keeps nothing. A run folder's control also keeps checkpoints."""
 
-    def __init__(self, time_limit: float | None = None) -> None:
+    def __init__(self, time_limit: float | None = None, threads: int = 1) -> None:
+        self.threads = threads
+        """How many threads may share a slow batch."""
         self.deadline = math.inf if time_limit is None else time.time() + time_limit
+        self.interrupted = False
 
-    def stop(self) -> None:
-        self.deadline = -math.inf
+    def interrupt(self) -> None:
+        """Ctrl-C was pressed: every search ends with its best so far."""
+        self.deadline, self.interrupted = -math.inf, True
 
     def should_stop(self) -> bool:
         return time.time() >= self.deadline

@@ -8,7 +8,7 @@ import numpy as np
 
 from metaframe.arrays import Array, Floats, Ints, Subsets
 from metaframe.components.declare import Component
-from metaframe.components.population import Population
+from metaframe.components.population import Population, best_first
 from metaframe.components.problem import Problem, Space
 
 
@@ -60,13 +60,44 @@ class Step:
     """For each genome in hand, the row of the member that it came from."""
     owner: str = ""
     """The move in hand, so that no two moves share a memory."""
+    _luck: Floats | None = attrs.field(default=None, init=False)
 
     @property
     def space(self) -> Space:
         return self.problem.space
 
+    @property
+    def luck(self) -> Floats:
+        """A uniform number for each child, drawn once, so that a keep's `floors` and `survivors` see the same."""
+        if self._luck is None:
+            self._luck = self.rng.random(len(self.members))
+        return self._luck
+
     def has(self, trait: str) -> bool:
         return trait in self.representation.traits
+
+    def below(self, bound: int, count: int) -> Ints:
+        """`count` random whole numbers from 0 to `bound` - 1, at a fraction of the cost of `rng.integers`."""
+        return (self.rng.random(count) * bound).astype(np.int64)
+
+    def places(self, genomes: Array, rate: float | None) -> Array:
+        """Where to change the genomes: each place with chance `rate`, or with no rate one place in each."""
+        if rate is not None:
+            return self.rng.random(genomes.shape) < rate
+        one: Array = np.arange(genomes.shape[1]) == self.below(genomes.shape[1], len(genomes))[:, None]
+        return one
+
+    def contest(self, ranking: Ints, count: int, entrants: int) -> Ints:
+        """The winners of `count` contests between random members; `ranking` lists the rows from best to worst."""
+        return ranking.take(self.below(len(ranking), count * entrants).reshape(entrants, count).min(axis=0))
+
+    def heirs(self, scores: Floats, sizes: Ints) -> Ints:
+        """For a keep: each member's best child, or the member itself where it has none."""
+        count = len(self.population)
+        worst_first = best_first(scores[count:], sizes[count:])[::-1]
+        heirs = np.arange(count)
+        heirs.put(self.members.take(worst_first), worst_first + count)  # `put` works in order, so the best stays
+        return heirs
 
     def memory(self, name: str, start: float = 0.0, width: int | None = None) -> Floats:
         """This move's own writable array, a row for each member. A row follows its member and passes to its children.

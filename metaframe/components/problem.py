@@ -71,3 +71,16 @@ class Outcome:
     details: Mapping[str, Any] = attrs.field(factory=dict)
     """Choices made from the data, as JSON values, for the result."""
     finished: bool = True
+
+    def then(self, later: "Outcome") -> "Outcome":
+        """This outcome, narrowed further by one whose pool was `self.genes`."""
+        spent = self.history[-1][0] if self.history else 0
+        return Outcome(
+            genes=self.genes[later.genes],
+            score=later.score,
+            evaluations=self.evaluations + later.evaluations,
+            history=self.history + tuple((spent + proposals, score) for proposals, score in later.history),
+            front={size: (score, self.genes[genes]) for size, (score, genes) in later.front.items()},
+            details={**self.details, **later.details},
+            finished=self.finished and later.finished,
+        )

@@ -24,6 +24,10 @@ class Stage(Component, ABC):
     def narrow(self, problem: Problem) -> Outcome:
         """Choose at least `problem.space.least` genes. The framework puts the must-keep genes back in front."""
 
+    def budgeted(self, evaluations: int) -> "Stage":
+        """This stage, made to propose that many subsets, for a fair comparison. One with no budget stays as it is."""
+        return self
+
 
 @attrs.frozen(kw_only=True, slots=False)
 class Filter(Stage):

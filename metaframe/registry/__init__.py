@@ -4,16 +4,17 @@ from collections import defaultdict
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import attrs
 import pluggy
 
-from metaframe.components import Component
+from metaframe.components import Component, param
 from metaframe.errors import MetaframeError, suggest
 from metaframe.registry import hooks
 from metaframe.registry.hooks import Progress
 
-__all__ = ["DISTRIBUTION", "Progress", "Registry", "register", "registry"]
+__all__ = ["DISTRIBUTION", "Progress", "Registry", "part", "register", "registry"]
 
 DISTRIBUTION = "metaframe-select"
 C = TypeVar("C", bound=Component)
@@ -108,3 +109,8 @@ def register(cls: type[C]) -> type[C]:
         raise MetaframeError(f"{holder} already has a {cls.kind} named {cls.name!r}; choose another name.")
     known.components[cls.kind][cls.name] = cls
     return cls
+
+
+def part(contract: type, name: str, help: str) -> Any:
+    """Declare a parameter that holds another component, by default the one called `name`."""
+    return param(attrs.Factory(lambda: registry().find(contract.kind, name)()), help)  # type: ignore[attr-defined]

@@ -1,0 +1,1 @@
+"""Carrying out long work: workers, stored progress, and the run folder."""
