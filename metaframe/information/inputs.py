@@ -10,6 +10,7 @@ from scipy.sparse import issparse
 
 from metaframe.arrays import Floats, Ints
 from metaframe.errors import MetaframeError, suggest
+from metaframe.information.relevance import plain
 
 _MOST_SQUARES = 1e300
 
@@ -20,7 +21,7 @@ def table(values: Any, name: str, *, column: bool = False) -> Floats:
         array = np.asarray(values.toarray() if issparse(values) else values)
         if np.iscomplexobj(array):
             raise TypeError("it has complex numbers")
-        array = np.require(array, float, ["C", "W", "E"])
+        array = plain(array)
     except (TypeError, ValueError) as error:
         raise MetaframeError(f"{name} must hold real numbers only; leave out ids and labels ({error}).") from None
     if column and array.ndim == 1:

@@ -4,12 +4,18 @@ from typing import Literal
 
 import attrs
 import numpy as np
+from numpy.typing import ArrayLike
 
-from metaframe.arrays import Floats, Ints
+from metaframe.arrays import Array, Floats, Ints
 from metaframe.kernels import information as kernels
 from metaframe.kernels.bits import Bits, class_members, exact_logs, words_for
 
 Discretisation = Literal["deviation", "tertiles"]
+
+
+def plain(X: ArrayLike) -> Floats:
+    """In the one form that the kernels are compiled for; a copy only if it is in another."""
+    return np.require(X, float, ["C", "W", "E"])
 
 
 def top(scores: Floats, count: int) -> Ints:
@@ -31,7 +37,7 @@ class Variation:
         _, firsts, counts = np.unique(y, return_index=True, return_counts=True)
         origins, sizes = X[firsts], counts[:, None].astype(float)
         sums, squares = np.zeros_like(origins), np.zeros(X.shape[1])
-        kernels.add_moments(X, y, origins, sums, squares)
+        kernels.add_moments(plain(X), y, origins, sums, squares)
         centres = origins - origins[0] + sums / sizes
         centre = (sizes * centres).sum(axis=0) / len(y)
         return cls(
@@ -44,7 +50,8 @@ class Variation:
     def total(self) -> Floats:
         return self.between + self.within
 
-    def f_ratios(self) -> Floats:
+    @property
+    def relevance(self) -> Floats:
         """The F statistic without its degrees of freedom, which all genes share; inf where a gene is the class."""
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.where(self.total > 0, self.between / self.within, -np.inf)
@@ -52,7 +59,7 @@ class Variation:
 
 def f_ratios(X: Floats, y: Ints) -> Floats:
     """Scores in the order of the one-way analysis of variance's F."""
-    return Variation.of(X, y).f_ratios()
+    return Variation.of(X, y).relevance
 
 
 def rank_ratios(X: Floats, y: Ints) -> Floats:
@@ -60,13 +67,13 @@ def rank_ratios(X: Floats, y: Ints) -> Floats:
     variation = Variation.of(_ranks(X), y)
     shares = np.divide(variation.between, variation.total, out=np.full(X.shape[1], -np.inf), where=variation.total > 0)
     # Many genes have the same rank sums, and rounding errors must not order them.
-    return shares.round(11)
+    return np.asarray(shares.round(11))
 
 
 def _ranks(X: Floats) -> Floats:
     from scipy.stats import rankdata
 
-    return np.ascontiguousarray(rankdata(X, axis=0), dtype=float)
+    return plain(rankdata(X, axis=0))
 
 
 @attrs.frozen(eq=False)
@@ -74,7 +81,7 @@ class States:
     """Genes cut into low, middle and high. Information is in nats times samples."""
 
     planes: Bits
-    """(genes, 3, words)"""
+    """(3, words, genes)"""
     classes: Bits
     entropies: Floats
     n_log_n: Floats
@@ -84,7 +91,7 @@ class States:
     @classmethod
     def of(cls, X: Floats, y: Ints, discretisation: Discretisation, threshold: float) -> "States":
         samples, genes = X.shape
-        values = X if discretisation == "deviation" else _ranks(X)
+        values = plain(X) if discretisation == "deviation" else _ranks(X)
         variation = Variation.of(values, y)
         if discretisation == "deviation":
             reach = threshold * np.sqrt(variation.total / (samples - 1))
@@ -93,13 +100,14 @@ class States:
             lower, upper = np.full(genes, samples / 3 + 0.5), np.full(genes, 2 * samples / 3 + 0.5)
         planes = np.zeros((3, words_for(samples), genes), dtype=np.uint64)
         kernels.mark_states(values, lower, upper, planes)
-        planes = planes.transpose(2, 0, 1).copy()
         classes, n_log_n = class_members(y), np.arange(samples + 1) * exact_logs(samples)
-        entropies = kernels.uncertainties(planes, class_members(np.zeros_like(y))[None], n_log_n)
-        information = entropies - kernels.uncertainties(planes, classes[None], n_log_n)
+        blocks = in_blocks(planes, np.arange(genes))
+        entropies = kernels.uncertainties(blocks, class_members(np.zeros_like(y)), n_log_n).ravel()[:genes]
+        information = entropies - kernels.uncertainties(blocks, classes, n_log_n).ravel()[:genes]
         return cls(planes, classes, entropies, n_log_n, np.where(variation.total > 0, information, -np.inf))
 
-    @classmethod
-    def none(cls) -> "States":
-        """No genes, in arrays of the types that the kernels are compiled for."""
-        return cls(np.empty((0, 3, 0), np.uint64), np.empty((0, 0), np.uint64), np.empty(0), np.empty(0), np.empty(0))
+
+def in_blocks(values: Array, order: Ints) -> Array:
+    """(..., genes) as the kernels take it: (blocks, ..., BLOCK), in the given order. Repeats fill the last block."""
+    columns = np.resize(order, (-(-len(order) // kernels.BLOCK), kernels.BLOCK))
+    return np.ascontiguousarray(np.moveaxis(values.take(columns, axis=-1), -2, 0))

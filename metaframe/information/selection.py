@@ -8,7 +8,7 @@ import numpy as np
 from metaframe.arrays import Floats, Ints
 from metaframe.errors import MetaframeError
 from metaframe.information.inputs import class_codes, number, one_of, table
-from metaframe.information.relevance import Discretisation, States, Variation
+from metaframe.information.relevance import Discretisation, States, Variation, in_blocks, plain
 from metaframe.kernels import information as kernels
 
 Variant = Literal["difference", "quotient", "f-correlation"]
@@ -64,29 +64,30 @@ def select(
     kept: int = 0,
 ) -> Ints:
     """`count` genes in order of choice. The first `kept` columns count as chosen already."""
-    if criterion == "f-correlation":
-        variation = Variation.of(X, y)
-        relevance, floor, total = variation.f_ratios(), _LEAST_REDUNDANCY, variation.total
-        profiles = np.empty(X.shape[::-1], dtype=np.float32)
-        kernels.fill_profiles(X, variation.means, np.where(total > 0, total, np.inf) ** -0.5, profiles)
-        states = States.none()
+    measures = Variation.of(X, y) if criterion == "f-correlation" else States.of(X, y, discretisation, threshold)
+    relevance, size = measures.relevance, X.shape[1]
+    order = np.concatenate((np.arange(kept), kept + np.argsort(-relevance[kept:])))
+    columns, on_offer = in_blocks(np.arange(size), order), in_blocks(relevance, order)
+    on_offer.flat[size:] = -np.inf
+    if isinstance(measures, Variation):
+        genes, floor = kernels.Genes(profiles=_profiles(X, measures, columns)), _LEAST_REDUNDANCY
     else:
-        states = States.of(X, y, discretisation, threshold)
-        relevance, floor, profiles = states.relevance, _LEAST_REDUNDANCY * len(y), np.empty((0, 0), dtype=np.float32)
-    free, constant = relevance[kept:], np.flatnonzero(relevance[kept:] == -np.inf)
-    candidates = kept + np.argsort(-free)[: len(free) - len(constant)]
-    chosen = np.arange(min(count, kept + len(candidates)))
-    kernels.choose(
-        _RULES[criterion],
-        relevance,
-        candidates,
-        chosen,
-        kept,
-        floor,
-        profiles,
-        states.planes,
-        states.classes,
-        states.entropies,
-        states.n_log_n,
-    )
-    return np.concatenate((chosen, kept + constant))[:count]
+        genes = kernels.Genes(
+            states=in_blocks(measures.planes, order),
+            entropies=in_blocks(measures.entropies, order),
+            classes=measures.classes,
+            n_log_n=measures.n_log_n,
+        )
+        floor = _LEAST_REDUNDANCY * len(y)
+    constant = kept + np.flatnonzero(relevance[kept:] == -np.inf)
+    chosen = np.arange(min(count, size - len(constant)))
+    kernels.choose(_RULES[criterion], genes, columns, on_offer, floor, kept, chosen)
+    return np.concatenate((order[chosen], constant))[:count]
+
+
+def _profiles(X: Floats, variation: Variation, columns: Ints) -> kernels.Singles:
+    """Genes whose dot products are their correlations; a constant gene is all zeros."""
+    scales = 1 / np.sqrt(np.where(variation.total > 0, variation.total, np.inf))
+    profiles = np.zeros((len(columns), len(X) + -len(X) % 4, kernels.BLOCK), dtype=np.float32)
+    kernels.fill_profiles(plain(X), columns, variation.means[columns], scales[columns], profiles)
+    return profiles

@@ -3,15 +3,16 @@
 from pathlib import Path
 
 from metaframe.components import Component, hookimpl
+from metaframe_filters.elimination import SvmRfe
 from metaframe_filters.information import Cmim, Jmi, Mrmr, MutualInformation
 from metaframe_filters.univariate import FTest, RankTest
 
 
 @hookimpl
 def metaframe_components() -> list[type[Component]]:
-    return [FTest, RankTest, MutualInformation, Mrmr, Jmi, Cmim]
+    return [FTest, RankTest, MutualInformation, Mrmr, Jmi, Cmim, SvmRfe]
 
 
 @hookimpl
 def metaframe_recipes() -> list[Path]:
-    return sorted(Path(__file__).with_name("recipes").glob("*.toml"))
+    return sorted(Path(__file__).parent.glob("*.toml"))
