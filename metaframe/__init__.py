@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from metaframe.data.reading import read as read
+    from metaframe.data.simulate import simulate as simulate
     from metaframe.errors import MetaframeError as MetaframeError
     from metaframe.estimators import GeneSelector as GeneSelector
     from metaframe.estimators import PanelClassifier as PanelClassifier
@@ -14,10 +15,15 @@ if TYPE_CHECKING:
     from metaframe.information import neighbourhood_mutual_information as neighbourhood_mutual_information
     from metaframe.information import neighbourhood_redundancy as neighbourhood_redundancy
     from metaframe.registry import register as register
+    from metaframe.results.result import load_result as load_result
     from metaframe.scoring import score_subsets as score_subsets
+    from metaframe.validation.validate import validate as validate
 
 # Imported on first use, so that the quick commands load neither numba nor scikit-learn.
 _HOMES = {
+    "load_result": "results.result",
+    "simulate": "data.simulate",
+    "validate": "validation.validate",
     "GeneSelector": "estimators",
     "PanelClassifier": "estimators",
     "register": "registry",

@@ -1,4 +1,4 @@
-"""The one exception that means a user's mistake, and help with wording it."""
+"""The exceptions that are for users to read, and help with wording them."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,10 @@ from difflib import get_close_matches
 
 class MetaframeError(ValueError):
     """Bad input. The message names the cause and the mend; the command prints it without a traceback."""
+
+
+class RunError(MetaframeError):
+    """A fault of the machine, such as a full disk, which stops a whole run rather than one of its tasks."""
 
 
 def suggest(word: object, choices: Iterable[str]) -> str:

@@ -1,30 +1,48 @@
-"""Runs tasks on local threads or on a Dask cluster. The task code is the same on both."""
+"""Where tasks run: on local threads, or on a Dask cluster."""
 
 import numbers
+import operator
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
 
 import attrs
+from threadpoolctl import threadpool_limits
 
-from metaframe.components import Control
 from metaframe.errors import MetaframeError
 
 
 @attrs.frozen
-class Task:
-    """A pure piece of work: `run(data[self.data], control)`."""
+class Workers:
+    executor: Executor
+    data: Mapping[str, Any]
+    """What stands for each data set among a task's arguments."""
+    call: Callable[..., Any]
+    """Calls its first argument with the others."""
+    local: bool
 
-    name: str
-    data: str
-    run: Callable[[Any, Control], Any]
+
+def workers_for(
+    data: Mapping[str, Any], n_jobs: int | None, client: Any, needs: Mapping[str, str]
+) -> AbstractContextManager[Workers]:
+    """Threads, unless there is a Dask client or scheduler address; its workers must have the versions in `needs`."""
+    if client is None:
+        return _threads(data, thread_count(n_jobs))
+    from metaframe.runs.cluster import cluster
+
+    return cluster(client, data, needs)
 
 
-class Workers(Protocol):
-    def run(
-        self, tasks: Sequence[Task], data: Mapping[str, Any], control: Callable[[Task], Control]
-    ) -> Iterator[tuple[Task, Any]]:
-        """Each task with its answer, or with the exception that it raised, as they end."""
+@contextmanager
+def _threads(data: Mapping[str, Any], count: int) -> Iterator[Workers]:
+    executor = ThreadPoolExecutor(count)
+    try:
+        with threadpool_limits(1):  # the tasks fill the cores; sums also keep one order this way
+            yield Workers(executor, data, operator.call, local=True)
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
 
 
 def thread_count(n_jobs: int | None) -> int:

@@ -86,6 +86,8 @@ class Search(Stage):
             smaller = attrs.evolve(
                 problem.narrowed(outcome.genes), key=(*problem.key, round_), starts=(np.arange(pools[-1]),)
             )
-            outcome = outcome.then(Loop(attrs.evolve(self, stop=attrs.evolve(self.stop, evaluations=left)), smaller).run())
+            outcome = outcome.then(
+                Loop(attrs.evolve(self, stop=attrs.evolve(self.stop, evaluations=left)), smaller).run()
+            )
             pools.append(len(outcome.genes))
         return attrs.evolve(outcome, details={**outcome.details, "pools": pools}) if self.rounds > 1 else outcome

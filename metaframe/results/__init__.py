@@ -1,0 +1,1 @@
+"""What a run leaves behind: the result, the model, and their files."""

@@ -1,0 +1,1 @@
+"""Repeats the whole selection inside outer folds, and weighs the evidence."""

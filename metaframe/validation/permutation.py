@@ -1,0 +1,22 @@
+"""Labels shuffled in a way that keeps the study's design."""
+
+import numpy as np
+
+from metaframe.arrays import Ints
+
+
+def shuffled_labels(y: Ints, groups: Ints | None, rng: np.random.Generator) -> Ints:
+    """Groups of one class swap labels whole; a group with several classes, such as a pair, is shuffled within."""
+    if groups is None:
+        return rng.permutation(y)
+    shuffled = y.copy()
+    members = np.split(groups.argsort(kind="stable"), np.cumsum(np.unique(groups, return_counts=True)[1])[:-1])
+    pure = []
+    for rows in members:
+        if (y[rows] == y[rows[0]]).all():
+            pure.append(rows)
+        else:
+            shuffled[rows] = rng.permutation(y[rows])
+    for rows, label in zip(pure, rng.permutation([y[rows[0]] for rows in pure]), strict=True):
+        shuffled[rows] = label
+    return shuffled
