@@ -6,6 +6,7 @@ import numpy as np
 from metaframe.components import Problem
 from metaframe.recipes import Recipe
 from metaframe.scoring.folds import stratified_splits
+from metaframe.selection.model import PanelModel
 from metaframe.selection.stages import panel_of_size, run_stages
 
 FOLDS = 5
@@ -17,12 +18,16 @@ def candidate_sizes(least: int, most: int) -> list[int]:
 
 
 def smallest_good_size(recipe: Recipe, problem: Problem) -> int:
-    """The smallest size whose inner balanced accuracy is within one standard error of the best."""
+    """The smallest size whose inner score is within one standard error of the best.
+
+    The score is the probability given to the true class, with all classes weighing the same. Counted errors are so
+    noisy on small studies that the rule would settle for too few genes.
+    """
     sizes, y, groups = candidate_sizes(problem.space.least, problem.space.most), problem.y, problem.groups
-    weights = 1 / np.bincount(y)[y]
+    classifier, classes, weights = recipe.final_model(), int(y.max()) + 1, 1 / np.bincount(y)[y]
     scores = []
     for fold, (train, test) in enumerate(stratified_splits(y, groups, FOLDS, seed=problem.key[0]), 1):
-        if len(np.unique(y[train])) <= y.max():  # a class too small to be both learnt and tested
+        if len(np.unique(y[train])) < classes:  # a class too small to be both learnt and tested
             continue
         inner = attrs.evolve(
             problem,
@@ -35,10 +40,9 @@ def smallest_good_size(recipe: Recipe, problem: Problem) -> int:
         row = np.zeros(len(sizes))
         for place, size in enumerate(sizes):
             if (genes := panel_of_size(outcome, size)) is not None:
-                panel = inner.narrowed(genes)
-                model = recipe.final_model().tuned(panel).estimator().fit(panel.X, panel.y)
-                right = model.predict(problem.X[np.ix_(test, genes)]) == y[test]
-                row[place] = np.average(right, weights=weights[test])
+                model = PanelModel(classifier, recipe.scale, inner.X[:, genes], inner.y, inner.groups, classes)
+                probabilities = model.probabilities(problem.X[np.ix_(test, genes)])
+                row[place] = np.average(probabilities[np.arange(len(test)), y[test]], weights=weights[test])
         scores.append(row)
     if len(scores) < 2:
         return sizes[len(sizes) // 2]

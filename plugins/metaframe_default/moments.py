@@ -1,4 +1,4 @@
-"""The view of the data that the screen, the fitness and the model share: tamed outliers, and classes of equal weight."""
+"""What the screen, the fitness and the model share: tamed outliers, and classes of equal weight."""
 
 import attrs
 import numpy as np

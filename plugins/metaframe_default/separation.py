@@ -14,7 +14,7 @@ class Separation(Fitness):
     memory: put a filter first.
     """
 
-    ridge: float = param(32.0, "Added to each gene's variance, after division by √samples.", above=0)
+    ridge: float = param(20.0, "Added to each gene's variance, after division by √samples.", above=0)
     borrowing: float = param(0.75, "How much a gene's class means borrow from genes that it correlates with.", least=0)
 
     def bind(self, problem: Problem) -> Scorer:
@@ -35,7 +35,7 @@ class Separation(Fitness):
 
 
 def _borrowed(means: Floats, within: Floats, noise: float) -> Floats:
-    """The class means, damped along the directions in which the pool varies little, at their former overall size.
+    """The class means, damped along the directions in which the pool varies little, then scaled back to fit.
 
     Real effects tend to move whole modules of genes, whereas a gene that is lucky is lucky alone.
     """
