@@ -26,7 +26,7 @@ _FLAGS: dict[str, tuple[list[str], dict[str, Any]]] = {
     "annotation": (["--annotation"], {"metavar": "FILE", "help": "a table of gene ids and their symbols"}),
     "part": (
         ["--part"],
-        {"metavar": "NAME", "help": "the Excel sheet, AnnData layer, MATLAB variable or GEO platform to read"},
+        {"metavar": "NAME", "help": "the Excel sheet, AnnData layer or MATLAB variable to read"},
     ),
     "decimal": (["--decimal"], {"choices": [".", ","], "metavar": "MARK", "help": "the decimal mark, '.' or ','"}),
 }

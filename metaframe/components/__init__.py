@@ -7,6 +7,7 @@ from metaframe.components.declare import Component, component, param
 from metaframe.components.operators import Keep, Move, Pick, Representation, Step
 from metaframe.components.population import Population, beats, best_first
 from metaframe.components.problem import Outcome, Problem, Space
+from metaframe.components.reader import Columns, Reader, Request, Table
 from metaframe.components.stages import Classifier, Filter, Fitness, Scorer, Stage
 from metaframe.components.transfer import Transfer, advance
 
@@ -14,6 +15,7 @@ hookimpl = pluggy.HookimplMarker("metaframe")
 
 __all__ = [
     "Classifier",
+    "Columns",
     "Component",
     "Control",
     "Filter",
@@ -24,11 +26,14 @@ __all__ = [
     "Pick",
     "Population",
     "Problem",
+    "Reader",
     "Representation",
+    "Request",
     "Scorer",
     "Space",
     "Stage",
     "Step",
+    "Table",
     "Transfer",
     "advance",
     "beats",

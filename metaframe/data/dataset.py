@@ -12,7 +12,7 @@ class Dataset:
     """Each sample's class name, on X's index. None from `read_samples`."""
     groups: pd.Series | None = None
     """Samples of one group, such as a patient, must stay in one fold."""
-    notes: tuple[str, ...] = attrs.field(default=(), converter=tuple)
+    notes: tuple[str, ...] = ()
     """Sentences on what was inferred, dropped or unmatched."""
     name: str = ""
     symbols: dict[str, str] = attrs.field(factory=dict)

@@ -1,0 +1,172 @@
+"""From what is written about each sample to its class."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from metaframe.arrays import Array, Floats
+from metaframe.components import Columns
+from metaframe.data import names
+from metaframe.data.tables.header import is_number
+from metaframe.errors import MetaframeError, listing, suggest
+
+# `NA`, `None` and `-` are missing among numbers, but may be classes.
+_UNLABELLED = {"", "?", ".", "--", "n/a", "#n/a", "<na>", "nan", "null"}
+_MOST_CLASSES = 50
+
+
+class UnclearLabels(MetaframeError):
+    """The data were read, but the user must say where the classes are."""
+
+
+def tidy(cells: Sequence[str]) -> list[str]:
+    """Spellings that differ only in spaces, letter case or the like become the commonest. No label is empty text."""
+    spaced = {cell: " ".join(unicodedata.normalize("NFC", cell).split()) for cell in dict.fromkeys(cells)}
+    plain = {cell: re.sub(r"^(-?\d+)\.0+$", r"\1", text) for cell, text in spaced.items()}
+    keys = {text: _key(text) for text in plain.values()}
+    commonest = dict.fromkeys(_UNLABELLED, "")
+    for text, _ in Counter(plain[cell] for cell in cells).most_common():
+        commonest.setdefault(keys[text], text)
+    return [commonest[keys[plain[cell]]] for cell in cells]
+
+
+def _key(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().replace("’", "'").strip()
+
+
+def class_sizes(labels: Sequence[str]) -> dict[str, int]:
+    return dict(Counter(filter(None, labels)).most_common())
+
+
+def candidates(traits: Columns) -> dict[str, dict[str, int]]:
+    """The traits that could be classes, with the size of each class."""
+    sizes = {name: class_sizes(tidy(cells)) for name, cells in traits.items()}
+    return {
+        name: counts
+        for name, counts in sizes.items()
+        if 2 <= len(counts) <= min(_MOST_CLASSES, (sum(counts.values()) + 1) / 2)
+    }
+
+
+def infer_target(traits: Columns) -> str:
+    """The one trait that is named as the class, or else the only one that could be."""
+    if len(named := _named(list(traits), names.CLASS)) == 1:
+        return named[0]
+    possible = candidates(traits)
+    # Of two traits that split the samples alike, such as a name and its code, the name stands for both.
+    splits: dict[tuple[int, ...], str] = {}
+    for name in sorted(possible, key=lambda name: all(map(is_number, possible[name]))):
+        codes: dict[str, int] = {}
+        splits.setdefault(tuple(codes.setdefault(label, len(codes)) for label in tidy(traits[name])), name)
+    unlikely = _named(list(possible), f"{names.NEVER_CLASS}|{names.SUBJECT}")
+    if len(named := _named(list(possible), names.LIKELY_CLASS)) == 1:
+        return named[0]
+    if len(splits) == 1 and (likely := [name for name in [*splits.values(), *possible] if name not in unlikely]):
+        return likely[0]
+    if not possible:
+        raise UnclearLabels(
+            "no column holds classes. Give a sample sheet with --labels FILE, name a column with --target NAME, "
+            "or take the classes from the sample titles or ids with --label-pattern REGEX."
+        )
+    choices = "; ".join(f"{name!r} ({describe(sizes, 4)})" for name, sizes in list(possible.items())[:15])
+    hint = f" Or use --label-pattern REGEX on the titles ({listing(traits['title'], 2)})." if "title" in traits else ""
+    raise UnclearLabels(f"it is not clear which column holds the classes. Give --target with one of: {choices}.{hint}")
+
+
+def _named(titles: list[str], pattern: str) -> list[str]:
+    return [title for title, found in zip(titles, names.matching(titles, pattern), strict=True) if found]
+
+
+def describe(sizes: Mapping[str, int], most: int = 12) -> str:
+    return listing((f"{_short(name)} {size}" for name, size in sizes.items()), most)
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= 44 else f"{name[:28]}…{name[-15:]}"
+
+
+def extract(pattern: str, cells: Sequence[str]) -> list[str]:
+    """What the pattern's first group, or else the whole pattern, matches in each cell."""
+    try:
+        compiled = re.compile(pattern.replace("’", "'"), re.IGNORECASE)
+    except re.error as error:
+        raise MetaframeError(f"the pattern {pattern!r} is not a regular expression: {error}.") from None
+    matches = (compiled.search(cell.replace("’", "'")) for cell in cells)
+    return [next(filter(None, match.groups()), match[0]) if match else "" for match in matches]
+
+
+def settle_na(labels: list[str]) -> tuple[list[str], list[str]]:
+    """R writes NA for a missing label, yet a class may have that name. Returns the labels and a note."""
+    sizes = class_sizes(labels)
+    if not (count := sizes.pop("NA", 0)):
+        return labels, []
+    if len(sizes) < 2 or count >= max(3, min(sizes.values()) / 2):
+        return labels, [f"'NA' is read as a class of {count}. If it means no label, name the others with --class."]
+    note = "'NA' is read as no label. If it is a class, name every class with --class."
+    return ["" if label == "NA" else label for label in labels], [note]
+
+
+def renaming(classes: Sequence[str] | Mapping[str, str], labels: Sequence[str]) -> dict[str, str]:
+    """The new name of each class that is kept."""
+    present = {_key(name): name for name in class_sizes(labels)}
+    if isinstance(classes, Mapping):
+        pairs = [(str(old), str(new)) for old, new in classes.items()]
+    else:
+        texts = [classes] if isinstance(classes, str) else map(str, classes)
+        pairs = [
+            (text, "") if _key(text) in present or "=" not in text else text.rpartition("=")[::2] for text in texts
+        ]
+    for old, _ in pairs:
+        if _key(old) not in present:
+            raise MetaframeError(f"there is no class {old!r}. {suggest(old, present.values())}")
+    return {present[_key(old)]: new.strip() or present[_key(old)] for old, new in pairs}
+
+
+def refuse_non_classes(labels: Sequence[str], source: str) -> None:
+    sizes = class_sizes(labels)
+    levels, total = len(sizes), sum(sizes.values())
+    if not sizes:
+        raise MetaframeError(f"{source} gives no sample a class. Choose another column with --target NAME.")
+    sparse = levels > 5 and levels > total / 2
+    if all(map(is_number, sizes)):
+        numbers = np.array([float(name.replace(",", ".")) for name in sizes])
+        codes = numbers.min() <= 1 and np.ptp(numbers) == levels - 1
+        if sparse or (levels > 5 and (numbers % 1).any()) or (levels > 20 and not codes):
+            raise MetaframeError(
+                f"{source} is continuous, with {levels:,} different values, and only classes can be predicted. "
+                "Divide it into classes first, or choose another column with --target NAME."
+            )
+    elif sparse:
+        raise MetaframeError(
+            f"{source} has {levels:,} different values among {total:,} samples ({listing(sizes, 3)}), so they are no "
+            "classes. Choose another column with --target NAME, or a part of each value with --label-pattern REGEX."
+        )
+
+
+def label_copies(values: Floats, labels: Array) -> Array:
+    """Columns that differ between the classes and never within one: the label in numbers."""
+    members = [np.flatnonzero(labels == label) for label in np.unique(labels) if label]
+    total = sum(map(len, members))
+    if total < 2 * len(members):
+        return np.empty(0, dtype=np.int64)
+    some = values[max(members, key=len)[:8]]
+    suspects: Array = np.flatnonzero(~(np.fmax.reduce(some) > np.fmin.reduce(some)))
+    centres: list[Array] = []
+    for rows in members:
+        block = values[np.ix_(rows, suspects)]
+        centre = np.fmax.reduce(block)
+        constant = centre == np.fmin.reduce(block)
+        centres = [known[constant] for known in [*centres, centre]]
+        suspects = suspects[constant]
+    suspects = suspects[
+        (np.ptp(centres, axis=0) > 0) & (np.isnan(values[np.ix_(labels != "", suspects)]).mean(axis=0) < 0.25)
+    ]
+    # Among a few samples of low counts or discretised values, real genes fall that way by chance.
+    if total < 20 and len(suspects):
+        levels = 1 + np.count_nonzero(np.diff(np.sort(values, axis=0), axis=0) > 0, axis=0)
+        if np.count_nonzero((levels > 1) & (levels <= len(members))) > len(suspects) + 3:
+            return suspects[:0]
+    return suspects

@@ -1,0 +1,110 @@
+"""Joins a second file to a table: a sample sheet by sample id, an annotation table by gene id."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+import attrs
+
+from metaframe.components import Columns, Table
+from metaframe.data import names
+from metaframe.errors import MetaframeError, listing
+
+
+@attrs.frozen
+class Joined:
+    traits: Columns
+    """The sheet's columns in the order of the table's samples, empty for a sample that it lacks."""
+    notes: tuple[str, ...]
+    conflicts: dict[str, str] = attrs.field(factory=dict)
+    """For a column, a sample that has two rows with different values there."""
+
+
+def join(table: Table, sheet: Columns) -> Joined:
+    count = len(table.values)
+    if len(sheet) == 1:
+        return _by_position(sheet, count)
+    # The sheet may name the samples by id or by title, or hold a row for each patient.
+    keys = [table.samples] if table.samples else []
+    keys += [cells for name, cells in table.traits.items() if names.matching([name], f"title|{names.SUBJECT}")[0]]
+    if not keys:
+        return _by_position(sheet, count)
+    samples = table.samples or keys[0]
+    sheet = _with_header_as_row(sheet) if set(sheet) & set(samples) else sheet
+    trials = [(title, _rows_of(ids, cells)) for title, cells in sheet.items() for ids in keys]
+    title, rows = max(trials, key=lambda trial: (sum(map(bool, trial[1])), -sum(map(len, trial[1]))))
+    if not any(rows):
+        first = next(iter(sheet.values()))
+        raise MetaframeError(
+            f"none of its ids ({listing(first, 3)}) is a sample of the data ({listing(samples, 3)}). "
+            "One of its columns must hold the sample ids."
+        )
+
+    notes = [f"Joined the label file by the sample ids in its column {title!r}."]
+    if absent := [sample for sample, found in zip(samples, rows, strict=True) if not found]:
+        notes.append(f"Samples that are not in the label file ({len(absent):,}): {listing(absent, 20)}.")
+    used = {row for found in rows for row in found}
+    if unused := [cell for row, cell in enumerate(sheet[title]) if row not in used and cell]:
+        notes.append(f"Ids in the label file that match no sample ({len(unused):,}): {listing(unused)}.")
+    conflicts = {
+        name: sample
+        for sample, found in zip(samples, rows, strict=True)
+        if len(found) > 1
+        for name, cells in sheet.items()
+        if len({cells[row].casefold() for row in found}) > 1
+    }
+    traits = {name: [cells[found[0]] if found else "" for found in rows] for name, cells in sheet.items()}
+    return Joined(traits, tuple(notes), conflicts)
+
+
+def _rows_of(samples: list[str], cells: list[str]) -> list[list[int]]:
+    """For each sample, the rows that have its id: as written or, where that is unambiguous, loosely."""
+    exact, loose, namesakes = _index(cells, str), _index(cells, names.loosely), _index(samples, names.loosely)
+
+    def rows(sample: str) -> list[int]:
+        if sample in exact:
+            return exact[sample]
+        found = loose.get(key := names.loosely(sample), [])
+        return found if len(namesakes.get(key, [])) == len({cells[row] for row in found}) == 1 else []
+
+    return [rows(sample) for sample in samples]
+
+
+def _index(cells: list[str], key: Callable[[str], str]) -> dict[str, list[int]]:
+    places = defaultdict(list)
+    for place, cell in enumerate(cells):
+        if cell:
+            places[key(cell)].append(place)
+    return places
+
+
+def _by_position(sheet: Columns, count: int) -> Joined:
+    title, first = next(iter(sheet.items()))
+    if len(sheet) == 1 and title in first:
+        return _by_position(_with_header_as_row(sheet), count)
+    if len(first) != count:
+        raise MetaframeError(
+            f"it has {len(first):,} labels for {count:,} samples, and there are no ids to join them by. "
+            "Give one label for each sample, or sample ids in both files."
+        )
+    return Joined(sheet, ("Labels are matched to samples by position, because one of the files has no sample ids.",))
+
+
+def _with_header_as_row(sheet: Columns) -> Columns:
+    return {f"column{n}": [title, *cells] for n, (title, cells) in enumerate(sheet.items(), 1)}
+
+
+def gene_symbols(genes: list[str], annotation: Columns) -> dict[str, str]:
+    wanted = set(genes)
+    annotation = _with_header_as_row(annotation) if wanted & set(annotation) else annotation
+    key = max(annotation, key=lambda title: len(wanted.intersection(annotation[title])))
+    if wanted.isdisjoint(annotation[key]):
+        raise MetaframeError(
+            f"none of its columns holds the data's gene ids ({listing(genes, 3)}). Check the platform."
+        )
+    others = [title for title in annotation if title != key]
+    named = [title for title, found in zip(others, names.matching(others, names.SYMBOL), strict=True) if found]
+    if not named and len(others) != 1:
+        raise MetaframeError(f"it is not clear which column holds the symbols ({listing(others)}). Name it 'symbol'.")
+    symbols = annotation[min(named or others, key=lambda title: "symbol" not in title.lower())]
+    pairs = zip(annotation[key], symbols, strict=True)
+    return {gene: symbol for gene, symbol in pairs if gene in wanted and symbol not in ("", "---", "NA")}

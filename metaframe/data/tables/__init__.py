@@ -1,0 +1,1 @@
+"""Tools for readers of formats that are rows of cells: text → grid → table."""
