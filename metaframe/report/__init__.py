@@ -1,2 +1,3 @@
-def render_report(result):
-    return ""
+"""The self-contained HTML page of a result. Its figures are in `metaframe.report.plots`."""
+
+from metaframe.report.selection import render_report as render_report
