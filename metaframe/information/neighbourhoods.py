@@ -1,16 +1,19 @@
 """Genes laid out for neighbourhood measures, which need no discretisation."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import attrs
 import numpy as np
 
 from metaframe.arrays import Floats, Ints, Subsets
 from metaframe.kernels import neighbourhood as kernels
-from metaframe.kernels.bits import Bits, class_members, exact_logs, words_for
+from metaframe.kernels.bits import BLOCK, Bits, class_members, exact_logs, in_blocks, words_for
 
-_SLACK = 1 + 1e-9
-"""In floating point 0.45 - 0.3 exceeds 0.15, and a distance of exactly delta must count however it was scaled."""
+_STEPS = 2**30
+"""Scaled genes are rounded to this many steps, so that 32-bit integers, which compare twice as fast, hold them."""
+_SLACK = 2 / _STEPS
+"""In floating point 0.45 - 0.3 exceeds 0.15, and a distance of exactly delta must count however it was rounded."""
 _MOST_WORDS = 2**18
 
 
@@ -20,17 +23,21 @@ class Neighbourhoods:
 
     padded: Floats
     samples: int
-    delta: float
+    reach: float
+    """Delta, and a little more."""
 
     @classmethod
     def of(cls, X: Floats, delta: float, *, scale: bool = True) -> "Neighbourhoods":
         """From (samples, genes). With `scale`, each gene is first spread over 0 to 1."""
         samples, genes = X.shape
-        made = cls(np.full((genes, 64 * words_for(samples)), np.inf), samples, float(delta))
+        reach = delta + _SLACK * (1 if scale else delta)
+        made = cls(np.full((genes, 64 * words_for(samples)), np.inf), samples, reach)
         if scale:
             least, most = X.min(axis=0), X.max(axis=0)
             X = X - least
-            X /= np.where(most > least, most - least, 1)
+            X /= np.where(most > least, most - least, 1) / _STEPS
+            np.rint(X, out=X)
+            X /= _STEPS
         made.values[:] = X.T
         return made
 
@@ -38,16 +45,12 @@ class Neighbourhoods:
         return len(self.padded)
 
     def __getitem__(self, genes: slice | Ints) -> "Neighbourhoods":
-        return Neighbourhoods(self.padded[genes], self.samples, self.delta)
+        return Neighbourhoods(self.padded[genes], self.samples, self.reach)
 
     @property
     def values(self) -> Floats:
         """A writable view, (genes, samples)."""
         return self.padded[:, : self.samples]
-
-    @property
-    def reach(self) -> float:
-        return self.delta * _SLACK
 
     def varying(self) -> Ints:
         """Positions of the genes that are not constant."""
@@ -82,22 +85,26 @@ def redundancy(mutual: Floats, joint: Floats) -> Floats:
 
 
 class ClassInformation:
-    """Neighbourhood mutual information between subsets of genes and the class."""
+    """Neighbourhood mutual information between subsets of scaled genes and the class."""
 
-    def __init__(self, genes: Neighbourhoods, y: Ints) -> None:
-        self.genes = genes
+    def __init__(self, X: Floats, y: Ints, delta: float) -> None:
+        self.genes = Neighbourhoods.of(X, min(delta, 1))
         self._own = class_members(y)[y]
         self._everyone = class_members(np.zeros_like(y)).repeat(len(y), axis=0)
-        self._unexplained = self._impurity(self._everyone)
+        self._logs = exact_logs(len(y))
+        self._entropy = self._terms(self._everyone).sum()
 
     def shares(self, subsets: Subsets) -> Floats:
         """Each subset's information over the class's entropy: 1 when no sample has a neighbour of another class."""
-        return 1 - self._impurities(np.require(subsets, np.int64, ["C", "W"]), self._everyone) / self._unexplained
+        genes, subsets = self.genes, np.require(subsets, np.int64, ["C", "W"])
+        impurities = kernels.impurities(genes.padded, subsets, genes.reach, self._everyone, self._own, self._logs)
+        return np.asarray(1 - impurities / self._entropy)
 
     def ranking(self) -> Ints:
         """The varying genes, from the most informative alone to the least; of equals, the earlier first."""
         varying = self.genes.varying()
-        return varying[np.argsort(self._impurities(varying.reshape(-1, 1), self._everyone), kind="stable")]
+        sums = self._impurities(in_blocks(self._steps, varying), self._everyone)
+        return varying[np.argsort(sums[: len(varying)], kind="stable")]
 
     def forward(self, kept: int = 0) -> Iterator[int]:
         """The first `kept` genes, then always the varying gene that raises their joint information most.
@@ -106,22 +113,34 @@ class ClassInformation:
         """
         yield from range(kept)
         ranking = self.ranking()
-        candidates, sets = ranking[ranking >= kept], self.genes[:kept].joint() if kept else self._everyone
-        while len(candidates):
-            sums = self._impurities(candidates.reshape(-1, 1), sets, racing=True)
-            place = int(sums.argmin())
-            if sums[place] >= self._impurity(sets):
-                place, sets = 0, self._everyone
-            gene = int(candidates[place])
-            yield gene
-            candidates, sets = np.delete(candidates, place), sets & self.genes[gene : gene + 1].joint()
+        # The classes themselves are pure, so with no kept genes the first step starts a round.
+        ranking, sets = ranking[ranking >= kept], self.genes[:kept].joint() if kept else self._own
+        blocks = in_blocks(self._steps, ranking)
+        barred = np.where(np.arange(len(blocks) * BLOCK) < len(ranking), 0, np.inf)
+        for _ in ranking:
+            left = self._terms(sets).sum()
+            if left and (sums := self._impurities(blocks, sets, barred)).min() < left:
+                place = sums.argmin()
+            else:
+                place, sets = barred.argmin(), self._everyone
+            yield (gene := int(ranking[place]))
+            barred[place], sets = np.inf, sets & self.genes[gene : gene + 1].joint()
 
-    def _impurity(self, sets: Bits) -> float:
-        return float(self._impurities(np.full((1, 1), -1), sets)[0])
+    @cached_property
+    def _steps(self) -> kernels.Int32s:
+        """(samples, genes)"""
+        return (self.genes.values * _STEPS).astype(np.int32).T
 
-    def _impurities(self, subsets: Subsets, sets: Bits, *, racing: bool = False) -> Floats:
+    def _terms(self, sets: Bits) -> Floats:
+        """Each sample's impurity. Their sum is the class's entropy less the information, times samples."""
+        sizes, alike = (np.bitwise_count(bits).sum(axis=1) for bits in (sets, sets & self._own))
+        return np.asarray(self._logs[sizes] - self._logs[alike])
+
+    def _impurities(self, blocks: kernels.Int32s, sets: Bits, barred: Floats | None = None) -> Floats:
+        """Of `sets` narrowed by each gene. Given inf for each gene that is barred, only the winner's is complete."""
         # A pure neighbourhood stays pure and adds nothing. The most mixed go first, to end lost races early.
-        strangers = np.bitwise_count(sets & ~self._own).sum(axis=1, dtype=np.int64)
-        mixed = np.argsort(-strangers)[: np.count_nonzero(strangers)]
-        genes, logs = self.genes, exact_logs(self.genes.samples)
-        return kernels.impurities(genes.padded, subsets, genes.reach, mixed, sets, self._own, logs, racing)
+        terms = self._terms(sets)
+        mixed, racing = np.argsort(-terms)[: np.count_nonzero(terms)], barred is not None
+        sums = np.zeros((len(blocks), BLOCK)) if barred is None else barred.reshape(-1, BLOCK).copy()
+        kernels.add_impurities(blocks, int(self.genes.reach * _STEPS), mixed, sets, self._own, self._logs, racing, sums)
+        return sums.ravel()

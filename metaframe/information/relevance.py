@@ -6,9 +6,9 @@ import attrs
 import numpy as np
 from numpy.typing import ArrayLike
 
-from metaframe.arrays import Array, Floats, Ints
+from metaframe.arrays import Floats, Ints
 from metaframe.kernels import information as kernels
-from metaframe.kernels.bits import Bits, class_members, exact_logs, words_for
+from metaframe.kernels.bits import Bits, class_members, exact_logs, in_blocks, words_for
 
 Discretisation = Literal["deviation", "tertiles"]
 
@@ -105,9 +105,3 @@ class States:
         entropies = kernels.uncertainties(blocks, class_members(np.zeros_like(y)), n_log_n).ravel()[:genes]
         information = entropies - kernels.uncertainties(blocks, classes, n_log_n).ravel()[:genes]
         return cls(planes, classes, entropies, n_log_n, np.where(variation.total > 0, information, -np.inf))
-
-
-def in_blocks(values: Array, order: Ints) -> Array:
-    """(..., genes) as the kernels take it: (blocks, ..., BLOCK), in the given order. Repeats fill the last block."""
-    columns = np.resize(order, (-(-len(order) // kernels.BLOCK), kernels.BLOCK))
-    return np.ascontiguousarray(np.moveaxis(values.take(columns, axis=-1), -2, 0))

@@ -8,8 +8,9 @@ import numpy as np
 from metaframe.arrays import Floats, Ints
 from metaframe.errors import MetaframeError
 from metaframe.information.inputs import class_codes, number, one_of, table
-from metaframe.information.relevance import Discretisation, States, Variation, in_blocks, plain
+from metaframe.information.relevance import Discretisation, States, Variation, plain
 from metaframe.kernels import information as kernels
+from metaframe.kernels.bits import BLOCK, in_blocks
 
 Variant = Literal["difference", "quotient", "f-correlation"]
 Criterion = Literal[Variant, "jmi", "cmim"]
@@ -88,6 +89,6 @@ def select(
 def _profiles(X: Floats, variation: Variation, columns: Ints) -> kernels.Singles:
     """Genes whose dot products are their correlations; a constant gene is all zeros."""
     scales = 1 / np.sqrt(np.where(variation.total > 0, variation.total, np.inf))
-    profiles = np.zeros((len(columns), len(X) + -len(X) % 4, kernels.BLOCK), dtype=np.float32)
+    profiles = np.zeros((len(columns), len(X) + -len(X) % 4, BLOCK), dtype=np.float32)
     kernels.fill_profiles(plain(X), columns, variation.means[columns], scales[columns], profiles)
     return profiles

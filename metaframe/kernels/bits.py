@@ -1,4 +1,4 @@
-"""Sets of samples as bits, 64 to a word, and the logarithms of their sizes."""
+"""Sets of samples as bits, the logarithms of their sizes, and genes in blocks."""
 
 from functools import lru_cache
 from typing import Any
@@ -8,10 +8,12 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from metaframe.arrays import Floats, Ints
+from metaframe.arrays import Array, Floats, Ints
 
 Bits = NDArray[np.uint64]
 """The last axis is one set: sample i is bit i % 64 of word i // 64."""
+BLOCK = 64
+"""Genes that lie side by side, so that a loop along them becomes vector instructions."""
 
 
 def _popcount(_context: Any, _word: Any) -> Any:
@@ -24,6 +26,12 @@ popcount = intrinsic(_popcount)
 
 def words_for(samples: int) -> int:
     return -(-samples // 64)
+
+
+def in_blocks(values: Array, order: Ints) -> Array:
+    """From (..., genes) to (blocks, ..., BLOCK), in the given order. Repeats fill the last block."""
+    columns = np.resize(order, (-(-len(order) // BLOCK), BLOCK))
+    return np.ascontiguousarray(np.moveaxis(values[..., columns], -2, 0))
 
 
 def class_members(y: Ints) -> Bits:

@@ -1,7 +1,6 @@
 """Relevance and redundancy of genes, and the greedy selection that weighs one against the other.
 
 A gene's states are three bit planes: its low, middle and high samples. Information is in nats times samples.
-Genes lie side by side in blocks, and every innermost loop runs along a block, so that it becomes vector instructions.
 """
 
 from typing import NamedTuple
@@ -10,12 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metaframe.arrays import Floats, Ints
-from metaframe.kernels.bits import Bits, popcount
+from metaframe.kernels.bits import BLOCK, Bits, popcount
 from metaframe.kernels.jit import kernel, routine
 
 Singles = NDArray[np.float32]
 
-BLOCK = 64
 DIFFERENCE, QUOTIENT, CORRELATION, JOINT, CONDITIONAL = range(5)
 
 

@@ -5,10 +5,13 @@ needed, since all genes' neighbourhoods would take genes × samples² bits. Info
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from metaframe.arrays import Floats, Ints, Subsets
-from metaframe.kernels.bits import Bits, popcount
+from metaframe.kernels.bits import BLOCK, Bits, popcount
 from metaframe.kernels.jit import inlined, kernel
+
+Int32s = NDArray[np.int32]
 
 
 @inlined
@@ -59,29 +62,59 @@ def informations(sets: Bits, others: Bits, logs: Floats) -> tuple[Floats, Floats
 
 
 @kernel
-def impurities(
-    genes: Floats, subsets: Subsets, reach: float, samples: Ints, sets: Bits, own: Bits, logs: Floats, racing: bool
-) -> Floats:
-    """For each subset, the sum over `samples` of log(neighbours / neighbours in the sample's `own` class).
-
-    Neighbours are sought within `sets`. With `racing`, only the first of the lowest sums is sure to be complete:
-    no term is negative, so a sum stops once it has reached an earlier one.
-    """
-    sums, lowest = np.zeros(len(subsets)), np.inf
+def impurities(genes: Floats, subsets: Subsets, reach: float, everyone: Bits, own: Bits, logs: Floats) -> Floats:
+    """For each subset, the sum over samples of log(neighbours / neighbours in the sample's `own` class)."""
+    sums = np.zeros(len(subsets))
     for row in range(len(subsets)):
-        total = 0.0
-        for sample in samples:
-            if racing and total >= lowest:
-                break
+        for sample in range(len(own)):
             size = alike = np.uint64(0)
-            for word in range(sets.shape[1]):
-                bits = sets[sample, word]
+            for word in range(own.shape[1]):
+                bits = everyone[sample, word]
                 for place in range(subsets.shape[1]):
                     if not bits or subsets[row, place] < 0:
                         break
                     bits &= _near(genes, subsets[row, place], sample, word, reach)
                 size += popcount(bits)
                 alike += popcount(bits & own[sample, word])
-            total += logs[size] - logs[alike]
-        sums[row], lowest = total, min(lowest, total)
+            sums[row] += logs[size] - logs[alike]
     return sums
+
+
+@inlined
+def _count_near(blocks: Int32s, block: int, sample: int, word: int, bits: np.uint64, reach: int, out: Int32s) -> None:
+    """For each gene of a block, add to `out` how many of the samples in one word are near `sample`."""
+    while bits:
+        below = bits - np.uint64(1)
+        other = np.uint64(64 * word) + popcount(below & ~bits)
+        for lane in range(BLOCK):
+            # One unsigned comparison tests both ends of -reach to reach.
+            offset = blocks[block, other, lane] - blocks[block, sample, lane] + reach
+            out[lane] += np.uint32(offset) <= np.uint32(2 * reach)
+        bits &= below
+
+
+@kernel
+def add_impurities(
+    blocks: Int32s, reach: int, samples: Ints, sets: Bits, own: Bits, logs: Floats, racing: bool, sums: Floats
+) -> None:
+    """Add to `sums` the impurity of `samples` when each gene of `blocks`, (blocks, samples, BLOCK), narrows `sets`.
+
+    With `racing`, only the first of the lowest sums is sure to be complete: no term is negative, so a block stops
+    once all its sums have reached an earlier one.
+    """
+    lowest, alike, unlike = np.inf, np.empty(BLOCK, dtype=np.int32), np.empty(BLOCK, dtype=np.int32)
+    for block in range(len(blocks)):
+        for sample in samples:
+            contenders = 0
+            for lane in range(BLOCK):
+                contenders += sums[block, lane] < lowest
+                alike[lane] = unlike[lane] = 0
+            if racing and not contenders:
+                break
+            for word in range(sets.shape[1]):
+                _count_near(blocks, block, sample, word, sets[sample, word] & own[sample, word], reach, alike)
+                _count_near(blocks, block, sample, word, sets[sample, word] & ~own[sample, word], reach, unlike)
+            for lane in range(BLOCK):
+                sums[block, lane] += logs[np.uint32(alike[lane] + unlike[lane])] - logs[np.uint32(alike[lane])]
+        for lane in range(BLOCK):
+            lowest = min(lowest, sums[block, lane])

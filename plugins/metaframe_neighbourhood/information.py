@@ -19,9 +19,9 @@ def delta_param() -> float:
 
 
 def class_information(problem: Problem, delta: float) -> "ClassInformation":
-    from metaframe.information.neighbourhoods import ClassInformation, Neighbourhoods
+    from metaframe.information.neighbourhoods import ClassInformation
 
-    return ClassInformation(Neighbourhoods.of(problem.X, delta), problem.y)
+    return ClassInformation(problem.X, problem.y, delta)
 
 
 def completed(genes: Ints, problem: Problem, count: int) -> Ints:
