@@ -8,12 +8,14 @@ from metaframe.arrays import Floats, Ints
 KNEE = 1.5
 """Median absolute deviations from the median at which the scale turns from linear to logarithmic."""
 LEAST_KNEE = 0.05
-"""Standard deviations added to the knee, for genes that have one value in most samples."""
+"""Mean absolute deviations added to the knee, for genes that have one value in most samples."""
+LIMIT = 2.5
+"""Where the scale ends, about six knees from the median, so that no wild value can outweigh the other samples."""
 
 
 @attrs.frozen(kw_only=True, eq=False)
 class SoftScale:
-    """Each gene's asinh about its median, then standardised. A gene's unit and origin make no difference."""
+    """Each gene's asinh about its median, clipped, then standardised. A gene's unit and origin make no difference."""
 
     median: Floats
     knee: Floats
@@ -21,7 +23,7 @@ class SoftScale:
     deviation: Floats
 
     def apply(self, X: Floats) -> Floats:
-        return (np.arcsinh((X - self.median) / self.knee) - self.mean) / self.deviation
+        return (_soften(X - self.median, self.knee) - self.mean) / self.deviation
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -40,8 +42,8 @@ class Moments:
         weights = 1 / (sizes[y] * len(sizes))
         median = _medians(X)
         values = X - median
-        knee = _or_one(KNEE * _medians(np.abs(values)) + LEAST_KNEE * values.std(axis=0))
-        np.arcsinh(np.divide(values, knee, out=values), out=values)
+        knee = _knees(np.abs(values))
+        values = _soften(values, knee)
 
         means = (y == np.arange(len(sizes))[:, None]) @ values / sizes[:, None]
         values -= means[y]
@@ -51,6 +53,15 @@ class Moments:
         values /= deviation
         scale = SoftScale(median=median, knee=knee, mean=mean, deviation=deviation)
         return cls(scale=scale, means=(means - mean) / deviation, residuals=values)
+
+
+def _soften(offsets: Floats, knee: Floats) -> Floats:
+    values = offsets / knee
+    return np.clip(np.arcsinh(values, out=values), -LIMIT, LIMIT, out=values)
+
+
+def _knees(distances: Floats) -> Floats:
+    return _or_one(KNEE * _medians(distances) + LEAST_KNEE * distances.mean(axis=0))
 
 
 def _medians(X: Floats) -> Floats:
