@@ -17,6 +17,14 @@ _SLACK = 2 / _STEPS
 _MOST_WORDS = 2**18
 
 
+def _steps(X: Floats) -> kernels.Int32s:
+    """Each gene spread over 0 to _STEPS; a constant one is all 0."""
+    least, most = X.min(axis=0), X.max(axis=0)
+    spread = X - least
+    spread /= np.where(most > least, most - least, 1) / _STEPS
+    return np.asarray(np.rint(spread, out=spread), dtype=np.int32, order="C")
+
+
 @attrs.frozen(eq=False)
 class Neighbourhoods:
     """Samples are neighbours in a set of genes when they differ by at most delta in every one of them."""
@@ -29,15 +37,15 @@ class Neighbourhoods:
     @classmethod
     def of(cls, X: Floats, delta: float, *, scale: bool = True) -> "Neighbourhoods":
         """From (samples, genes). With `scale`, each gene is first spread over 0 to 1."""
-        samples, genes = X.shape
-        reach = delta + _SLACK * (1 if scale else delta)
-        made = cls(np.full((genes, 64 * words_for(samples)), np.inf), samples, reach)
-        if scale:
-            least, most = X.min(axis=0), X.max(axis=0)
-            X = X - least
-            X /= np.where(most > least, most - least, 1) / _STEPS
-            np.rint(X, out=X)
-            X /= _STEPS
+        return cls.of_steps(_steps(X), delta) if scale else cls._laid_out(X, delta * (1 + _SLACK))
+
+    @classmethod
+    def of_steps(cls, steps: kernels.Int32s, delta: float) -> "Neighbourhoods":
+        return cls._laid_out(steps / _STEPS, delta + _SLACK)
+
+    @classmethod
+    def _laid_out(cls, X: Floats, reach: float) -> "Neighbourhoods":
+        made = cls(np.full((X.shape[1], 64 * words_for(len(X))), np.inf), len(X), reach)
         made.values[:] = X.T
         return made
 
@@ -51,10 +59,6 @@ class Neighbourhoods:
     def values(self) -> Floats:
         """A writable view, (genes, samples)."""
         return self.padded[:, : self.samples]
-
-    def varying(self) -> Ints:
-        """Positions of the genes that are not constant."""
-        return np.flatnonzero((self.values != self.values[:, :1]).any(axis=1))
 
     def joint(self) -> Bits:
         """Each sample's neighbours in all the genes together, (samples, words)."""
@@ -88,11 +92,15 @@ class ClassInformation:
     """Neighbourhood mutual information between subsets of scaled genes and the class."""
 
     def __init__(self, X: Floats, y: Ints, delta: float) -> None:
-        self.genes = Neighbourhoods.of(X, min(delta, 1))
+        self._steps, self._delta = _steps(X), min(delta, 1)
         self._own = class_members(y)[y]
         self._everyone = class_members(np.zeros_like(y)).repeat(len(y), axis=0)
         self._logs = exact_logs(len(y))
         self._entropy = self._terms(self._everyone).sum()
+
+    @cached_property
+    def genes(self) -> Neighbourhoods:
+        return Neighbourhoods.of_steps(self._steps, self._delta)
 
     def shares(self, subsets: Subsets) -> Floats:
         """Each subset's information over the class's entropy: 1 when no sample has a neighbour of another class."""
@@ -102,7 +110,7 @@ class ClassInformation:
 
     def ranking(self) -> Ints:
         """The varying genes, from the most informative alone to the least; of equals, the earlier first."""
-        varying = self.genes.varying()
+        varying = np.flatnonzero(self._steps.max(axis=0))
         sums = self._impurities(in_blocks(self._steps, varying), self._everyone)
         return varying[np.argsort(sums[: len(varying)], kind="stable")]
 
@@ -114,7 +122,7 @@ class ClassInformation:
         yield from range(kept)
         ranking = self.ranking()
         # The classes themselves are pure, so with no kept genes the first step starts a round.
-        ranking, sets = ranking[ranking >= kept], self.genes[:kept].joint() if kept else self._own
+        ranking, sets = ranking[ranking >= kept], self._joint(slice(kept)) if kept else self._own
         blocks = in_blocks(self._steps, ranking)
         barred = np.where(np.arange(len(blocks) * BLOCK) < len(ranking), 0, np.inf)
         for _ in ranking:
@@ -124,12 +132,10 @@ class ClassInformation:
             else:
                 place, sets = barred.argmin(), self._everyone
             yield (gene := int(ranking[place]))
-            barred[place], sets = np.inf, sets & self.genes[gene : gene + 1].joint()
+            barred[place], sets = np.inf, sets & self._joint(slice(gene, gene + 1))
 
-    @cached_property
-    def _steps(self) -> kernels.Int32s:
-        """(samples, genes)"""
-        return (self.genes.values * _STEPS).astype(np.int32).T
+    def _joint(self, genes: slice) -> Bits:
+        return Neighbourhoods.of_steps(self._steps[:, genes], self._delta).joint()
 
     def _terms(self, sets: Bits) -> Floats:
         """Each sample's impurity. Their sum is the class's entropy less the information, times samples."""
@@ -142,5 +148,6 @@ class ClassInformation:
         terms = self._terms(sets)
         mixed, racing = np.argsort(-terms)[: np.count_nonzero(terms)], barred is not None
         sums = np.zeros((len(blocks), BLOCK)) if barred is None else barred.reshape(-1, BLOCK).copy()
-        kernels.add_impurities(blocks, int(self.genes.reach * _STEPS), mixed, sets, self._own, self._logs, racing, sums)
+        reach = int((self._delta + _SLACK) * _STEPS)
+        kernels.add_impurities(blocks, reach, mixed, sets, self._own, self._logs, racing, sums)
         return sums.ravel()

@@ -31,7 +31,7 @@ def words_for(samples: int) -> int:
 def in_blocks(values: Array, order: Ints) -> Array:
     """From (..., genes) to (blocks, ..., BLOCK), in the given order. Repeats fill the last block."""
     columns = np.resize(order, (-(-len(order) // BLOCK), BLOCK))
-    return np.ascontiguousarray(np.moveaxis(values[..., columns], -2, 0))
+    return np.ascontiguousarray(np.moveaxis(values.take(columns, axis=-1), -2, 0))
 
 
 def class_members(y: Ints) -> Bits:

@@ -108,9 +108,10 @@ def add_impurities(
             contenders = 0
             for lane in range(BLOCK):
                 contenders += sums[block, lane] < lowest
-                alike[lane] = unlike[lane] = 0
             if racing and not contenders:
                 break
+            for lane in range(BLOCK):
+                alike[lane] = unlike[lane] = 0
             for word in range(sets.shape[1]):
                 _count_near(blocks, block, sample, word, sets[sample, word] & own[sample, word], reach, alike)
                 _count_near(blocks, block, sample, word, sets[sample, word] & ~own[sample, word], reach, unlike)
