@@ -33,9 +33,13 @@ def kernel(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """An inner loop that only kernels call. It may reorder sums, and may not allocate, so it counts no references."""
+    """An inner loop that only kernels call. It may reorder sums. It counts no references: it makes and returns no array."""
     sums = {"reassoc", "contract", "nsz"}
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, _nrt=False, fastmath=sums, **_OPTIONS))
+    compiled = numba.njit(function, no_cpython_wrapper=True, _nrt=False, fastmath=sums, **_OPTIONS)
+    # numba would compile it again for each constant that a caller passes.
+    typed = compiled.get_call_template
+    compiled.get_call_template = lambda kinds, named: typed(tuple(map(numba.types.unliteral, kinds)), named)
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:

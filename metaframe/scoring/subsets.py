@@ -44,8 +44,7 @@ def score_subsets(
         raise MetaframeError("n_jobs is 0; give a number of threads, or -1 for one a core.")
     if not len(batch):
         return np.empty(0)
-    columns = np.flatnonzero(np.bincount(batch[batch >= 0]))
-    batch = np.where(batch < 0, -1, np.searchsorted(columns, batch))
+    columns, batch = _used_columns(batch)
     used = take_columns(table, columns)
     scorer = _scorer(used, labels, estimator, _splits(cv, used, labels, groups, estimator), scoring, columns)
     if n_jobs == 1:
@@ -64,19 +63,27 @@ def linear_weights(X: Array, y: Array, subsets: Subsets, C: float = 1.0) -> Floa
 
     With more than two classes it is the root of the summed squares over the pairs of classes.
     """
-    weights = np.zeros(subsets.shape)
-    for row, subset in zip(weights, subsets, strict=True):
-        row[subset >= 0] = np.linalg.norm(SVC(kernel="linear", C=C).fit(X[:, subset[subset >= 0]], y).coef_, axis=0)
-    return weights
+    from metaframe.scoring.compiled import compiled_weights
+
+    columns, subsets = _used_columns(subsets)
+    return compiled_weights(take_columns(X, columns), y, subsets, C)
+
+
+def _used_columns(batch: Subsets) -> tuple[Ints, Subsets]:
+    """The columns that the subsets name, and the subsets as positions among them."""
+    used = np.bincount(batch.ravel() + 1, minlength=1)[1:] > 0
+    return np.flatnonzero(used), np.append(np.cumsum(used) - 1, -1)[batch]
 
 
 def _scorer(
     X: Array, y: Array, estimator: Any, splits: Iterable[tuple[Ints, Ints]], scoring: Any, columns: Ints
 ) -> Scorer:
+    from metaframe.scoring.compiled import compiled_scorer
+
     generic = GenericScorer(X, y, estimator, splits, scoring, columns)
     if not generic.folds:
         raise MetaframeError("cv gives no folds; a generator of splits can be used only once.")
-    return generic
+    return compiled_scorer(generic) or generic
 
 
 def _splits(cv: Any, X: Array, y: Array, groups: ArrayLike | None, estimator: Any) -> Iterable[tuple[Ints, Ints]]:

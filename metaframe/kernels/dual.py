@@ -1,0 +1,247 @@
+"""Solvers of the two-class SVM's dual: minimise ½ βᵀKβ − yᵀβ, with Σβ = 0 and each β between 0 and its signed bound.
+
+With residuals y − Kβ, the optimum has a bias that no β able to rise exceeds, and no β able to fall is under.
+An active-set method (Scheinberg, JMLR 7, 2006) is exact and quick while few β are free, as with few genes.
+SMO (Fan, Chen and Lin, JMLR 6, 2005) takes over when many are, or if the active set cycles.
+"""
+
+import math
+from typing import NamedTuple
+
+from metaframe.arrays import Floats, Ints
+from metaframe.kernels.gram import Rows, add_row, fetch
+from metaframe.kernels.jit import inlined, routine, template
+from metaframe.kernels.vectors import NO_KEY, add_scaled, key, place_of
+
+_EXACT = 1e-7
+_NEAR = 1e-4
+"""The violations at which the active set and SMO stop. libsvm stops at 1e-3."""
+_PIVOT, _INVERSE, _ONES, _TARGET, _SOLVED, _STEP, _MOVED, _SPARE = range(8)
+NOTES = 8
+
+
+class Dual(NamedTuple):
+    """A problem, a point in its box, and room to work."""
+
+    bound: Floats  # 0 for a sample that takes no part.
+    beta: Floats
+    residual: Floats
+    way: Floats  # 1 or -1: the way that a β at an end of its range can move. Else 0.
+    free: Ints  # The other β.
+    factor: Floats  # L of the LDLᵀ of the kernel plus a constant, over the free β.
+    notes: Floats  # (free, NOTES): D, 1/D, L⁻¹1, the residual to remove, L⁻¹ of that, and the step.
+
+
+@template
+def solve(rows: Rows, x: Floats, dual: Dual, free: int, most_free: int, excess: float) -> tuple[float, bool]:
+    """Optimise from a point whose β sum to `excess`. Gives the bias, NaN on failure, and whether a free β pins it."""
+    free = _pivot(rows, x, dual, free, most_free, excess)
+    for place in range(free):
+        if _is_inside(dual.beta[dual.free[place]], dual.bound[dual.free[place]]):
+            return dual.residual[dual.free[place]], True
+    return _bias(dual) if free >= 0 or _smo(rows, x, dual) else (math.nan, False)
+
+
+@inlined
+def _ends(bound: float) -> tuple[float, float]:
+    return bound if bound < 0 else 0.0, bound if bound > 0 else 0.0
+
+
+@inlined
+def _is_inside(beta: float, bound: float) -> bool:
+    return 1e-11 * abs(bound) < abs(beta) < (1 - 1e-11) * abs(bound)
+
+
+@routine
+def _bias(dual: Dual) -> tuple[float, bool]:
+    """As libsvm has it: the mean residual of the free β, or else the middle of the range that the others allow."""
+    total, inside, least, most = 0.0, 0, -math.inf, math.inf
+    for i in range(len(dual.beta)):
+        beta, bound, residual = dual.beta[i], dual.bound[i], dual.residual[i]
+        if _is_inside(beta, bound):
+            total += residual
+            inside += 1
+        elif bound != 0 and beta < bound / 2:
+            least = residual if residual > least else least
+        elif bound != 0:
+            most = residual if residual < most else most
+    return total / inside if inside else (least + most) / 2, inside > 0
+
+
+@routine
+def _pivot(rows: Rows, x: Floats, dual: Dual, listed: int, most_free: int, excess: float) -> int:
+    """The active-set method, from `listed` free β. Returns how many end free, or -1 if it gives up."""
+    beta, residual, way, free, notes = dual.beta, dual.residual, dual.way, dual.free, dual.notes
+    lift = 1e-300  # Added to the kernel, it changes nothing while Σβ is fixed, and makes the factor exist.
+    for i in range(len(beta)):
+        lift += rows.diagonal[i] * (dual.bound[i] != 0)
+    lift = lift / len(beta) if lift > 1e-200 else 1.0
+    size, bias = 0, 0.0
+    for _ in range(200 + 20 * len(beta)):
+        if listed > most_free:
+            break
+        while size < listed:
+            _append(dual, size, rows.cells[fetch(rows, x, free[size])], lift, residual[free[size]] - bias)
+            size += 1
+        while size > 0:
+            share, blocker = _advance(dual, size, excess)
+            excess *= 1 - share
+            if blocker < 0:
+                break
+            sample = free[blocker]
+            low, high = _ends(dual.bound[sample])
+            beta[sample], way[sample] = (high, -1.0) if notes[blocker, _STEP] > 0 else (low, 1.0)
+            add_row(residual, -notes[blocker, _MOVED], rows, x, sample)
+            size -= 1
+            _remove(dual, size, blocker)
+        for place in range(size):
+            add_row(residual, -notes[place, _MOVED], rows, x, free[place])
+            notes[place, _MOVED] = 0.0
+        listed = size
+        if size == 0:
+            entering = _first_mover(way, residual, -1.0 if excess > 0 else 1.0)
+            if entering < 0:
+                break
+        else:
+            bias = residual[free[0]]
+            worst = NO_KEY
+            for i in range(len(way)):
+                worst = max(worst, key(way[i] * (residual[i] - bias), i))
+            entering = place_of(worst)
+            if not way[entering] * (residual[entering] - bias) > _EXACT:
+                for place in range(size):
+                    if not abs(residual[free[place]] - bias) <= _EXACT:
+                        size = 0  # Rounding has built up: factor afresh, and refine.
+                        break
+                if size > 0:
+                    return size
+                continue
+        free[listed], way[entering] = entering, 0.0
+        listed += 1
+    _balance(rows, x, dual, excess)
+    return -1
+
+
+@routine
+def _first_mover(way: Floats, residual: Floats, wanted: float) -> int:
+    """Of the β that can move the wanted way, the one that gains most."""
+    best = NO_KEY
+    for i in range(len(way)):
+        best = max(best, key(wanted * residual[i], i) if way[i] == wanted else NO_KEY)
+    return place_of(best) if best != NO_KEY else -1
+
+
+@inlined
+def _append(dual: Dual, size: int, row: Floats, lift: float, target: float) -> None:
+    """Grow the factor. A dependent sample gets a tiny pivot, so the next step runs on until some β blocks it."""
+    factor, notes = dual.factor, dual.notes
+    pivot = own = row[dual.free[size]] + lift
+    for j in range(size):
+        value = row[dual.free[j]] + lift
+        for i in range(j):
+            value -= factor[j, i] * notes[i, _SPARE]
+        notes[j, _SPARE], factor[size, j] = value, value * notes[j, _INVERSE]
+        pivot -= value * factor[size, j]
+    pivot = pivot if pivot > 1e-14 * own else 1e-14 * own
+    notes[size, _PIVOT], notes[size, _INVERSE], notes[size, _TARGET], notes[size, _MOVED] = pivot, 1 / pivot, target, 0
+    _substitute(factor, notes, size)
+
+
+@inlined
+def _substitute(factor: Floats, notes: Floats, j: int) -> None:
+    ones, solved = 1.0, notes[j, _TARGET]
+    for i in range(j):
+        ones -= factor[j, i] * notes[i, _ONES]
+        solved -= factor[j, i] * notes[i, _SOLVED]
+    notes[j, _ONES], notes[j, _SOLVED] = ones, solved
+
+
+@inlined
+def _remove(dual: Dual, size: int, gone: int) -> None:
+    """Shrink the factor to `size`, by a rank-one update of the rows after the one that goes."""
+    factor, notes = dual.factor, dual.notes
+    weight = notes[gone, _PIVOT]
+    for j in range(gone, size):
+        for i in range(gone):
+            factor[j, i] = factor[j + 1, i]
+        carried = factor[j + 1, gone]
+        for i in range(gone, j):
+            carried -= notes[i, _STEP] * factor[j + 1, i + 1]
+            factor[j, i] = factor[j + 1, i + 1] + notes[i, _SPARE] * carried
+        pivot = notes[j + 1, _PIVOT] + weight * carried * carried
+        inverse = 1 / pivot
+        notes[j, _STEP], notes[j, _SPARE] = carried, weight * carried * inverse
+        weight *= notes[j + 1, _PIVOT] * inverse
+        notes[j, _PIVOT], notes[j, _INVERSE] = pivot, inverse
+        notes[j, _TARGET], notes[j, _MOVED] = notes[j + 1, _TARGET], notes[j + 1, _MOVED]
+        dual.free[j] = dual.free[j + 1]
+        _substitute(factor, notes, j)
+
+
+@inlined
+def _advance(dual: Dual, size: int, excess: float) -> tuple[float, int]:
+    """Move the free β towards their optimum. Gives the share of the way gone, and which β blocked it, or -1."""
+    factor, notes = dual.factor, dual.notes
+    above, below = excess, 0.0
+    for j in range(size):
+        above += notes[j, _ONES] * notes[j, _INVERSE] * notes[j, _SOLVED]
+        below += notes[j, _ONES] * notes[j, _INVERSE] * notes[j, _ONES]
+    shift, share, blocker = above / below, 1.0, -1
+    for j in range(size - 1, -1, -1):
+        step = (notes[j, _SOLVED] - shift * notes[j, _ONES]) * notes[j, _INVERSE] if size > 1 else -excess
+        for i in range(j + 1, size):
+            step -= factor[i, j] * notes[i, _STEP]
+        notes[j, _STEP] = step
+        low, high = _ends(dual.bound[dual.free[j]])
+        room = high - dual.beta[dual.free[j]] if step > 0 else dual.beta[dual.free[j]] - low
+        if room < share * abs(step) and step != 0:
+            share, blocker = room / abs(step) if room > 0 else 0.0, j
+    for j in range(size):
+        dual.beta[dual.free[j]] += share * notes[j, _STEP]
+        notes[j, _MOVED] += share * notes[j, _STEP]
+        notes[j, _TARGET] *= 1 - share
+        notes[j, _SOLVED] *= 1 - share
+    return share, blocker
+
+
+@routine
+def _balance(rows: Rows, x: Floats, dual: Dual, excess: float) -> None:
+    """Make the β sum to 0, by shrinking those that have the sign of the excess."""
+    for i in range(len(dual.beta)):
+        if dual.beta[i] * excess > 0:
+            cut = excess if abs(excess) < abs(dual.beta[i]) else dual.beta[i]
+            dual.beta[i] -= cut
+            excess -= cut
+            add_row(dual.residual, cut, rows, x, i)
+
+
+@routine
+def _smo(rows: Rows, x: Floats, dual: Dual) -> bool:
+    """Raise the β of the worst violation, and lower the one that gains most with it, until none is left."""
+    bound, beta, residual, diagonal = dual.bound, dual.beta, dual.residual, rows.diagonal
+    for _ in range(10_000_000):
+        best = NO_KEY
+        for i in range(len(beta)):
+            found = key(residual[i], i)
+            best = max(best, found if beta[i] < _ends(bound[i])[1] else NO_KEY)
+        if best == NO_KEY:
+            break
+        up = place_of(best)
+        row, top, own = rows.cells[fetch(rows, x, up)], residual[up], diagonal[up] * (1 + 1e-13) + 1e-100
+        best = NO_KEY
+        for i in range(len(beta)):
+            gap = top - residual[i]
+            found = key(gap * gap / abs(own + diagonal[i] - 2 * row[i]), i)
+            best = max(best, found if (beta[i] > _ends(bound[i])[0]) & (gap > _NEAR) else NO_KEY)
+        if best == NO_KEY:
+            return math.isfinite(top)
+        down = place_of(best)
+        high, low = _ends(bound[up])[1], _ends(bound[down])[0]
+        step = (top - residual[down]) / abs(own + diagonal[down] - 2 * row[down])
+        step = high - beta[up] if high - beta[up] < step else step
+        step = beta[down] - low if beta[down] - low < step else step
+        beta[up] = high if step == high - beta[up] else beta[up] + step
+        beta[down] = low if step == beta[down] - low else beta[down] - step
+        add_scaled(residual, -step, row)
+        add_row(residual, step, rows, x, down)
+    return False
