@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from metaframe.comparison.compare import compare as compare
+    from metaframe.comparison.result import load_comparison as load_comparison
     from metaframe.data.reading import read as read
     from metaframe.data.simulate import simulate as simulate
     from metaframe.errors import MetaframeError as MetaframeError
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that the quick commands load neither numba nor scikit-learn.
 _HOMES = {
+    "compare": "comparison.compare",
+    "load_comparison": "comparison.result",
     "load_result": "results.result",
     "simulate": "data.simulate",
     "validate": "validation.validate",

@@ -12,20 +12,20 @@ from metaframe.results.result import Interval, Performance, Result
 MOST_ROWS = 50
 
 
+def say(text: str = "", style: str | None = None) -> None:
+    Console(markup=False, highlight=False, emoji=False).print(text, style=style, soft_wrap=True)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    grid = Table(box=None, pad_edge=False)
+    for title in header:
+        grid.add_column(title, overflow="fold")
+    for row in rows:
+        grid.add_row(*row)
+    Console(markup=False, highlight=False, emoji=False).print("", grid)
+
+
 def print_summary(result: Result, folder: Path) -> None:
-    console = Console(markup=False, highlight=False, emoji=False)
-
-    def say(text: str = "", style: str | None = None) -> None:
-        console.print(text, style=style, soft_wrap=True)
-
-    def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-        grid = Table(box=None, pad_edge=False)
-        for title in header:
-            grid.add_column(title, overflow="fold")
-        for row in rows:
-            grid.add_row(*row)
-        console.print("", grid)
-
     data, classes = result.data, listing(f"{name} {count}" for name, count in result.classes.items())
     say(f"{data.name}: {data.samples} samples ({classes}), {data.genes:,} genes; recipe {result.recipe['name']}\n")
     say(result.verdict[0], "bold")

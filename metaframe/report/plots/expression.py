@@ -1,5 +1,7 @@
 """The panel's values in the samples that chose it."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
@@ -48,7 +50,7 @@ def heat_map(result: Result) -> Figure:
     image = axes.imshow(scores, shades, aspect="auto", interpolation="none", vmin=-REACH, vmax=REACH)
 
     edges = np.concatenate(([0], np.cumsum(np.bincount(labels[columns], minlength=len(classes))))) - 0.5
-    band = {"transform": axes.get_xaxis_transform(), "clip_on": False, "linewidth": 7}
+    band: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "clip_on": False, "linewidth": 7}
     axes.hlines([1 + 0.09 / tall] * len(classes), edges[:-1], edges[1:], list(map(colour, range(len(names)))), **band)
     axes.vlines(edges[1:-1], -0.5, len(rows) - 0.5, "white", linewidth=2)
     axes.set(xticks=[], xlim=edges[[0, -1]], ylim=(len(rows) - 0.5, -0.5), frame_on=False)

@@ -24,7 +24,7 @@ def front(result: Result) -> Figure:
     if not result.front:
         raise MetaframeError("This result has no front, as its recipe does not search.")
     points = sorted((len(point.genes), point.search_score) for point in result.front)
-    return _scores(points, "Genes in the panel", dict(zip(dict(points), points, strict=True)).get(len(result.genes)))
+    return _scores(points, "Genes in the panel", next((p for p in points if p[0] == len(result.genes)), None))
 
 
 def _scores(points: list[tuple[int, float]], title: str, chosen: tuple[int, float] | None) -> Figure:

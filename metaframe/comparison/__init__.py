@@ -1,0 +1,1 @@
+"""Runs several recipes on the same folds and budget, and weighs their differences."""
