@@ -57,12 +57,12 @@ class Registry:
             if name.startswith("metaframe_") and name not in marked and callable(getattr(plugin, name)):
                 self.problems.append(f"{provider}: {name} is never called, because it lacks @hookimpl.")
 
-        def given(hook: str) -> list[object]:
+        def given(hook: str) -> list[Any]:
             return list(getattr(plugin, hook)()) if hook in marked else []
 
         for cls in given("metaframe_components"):
-            if not (isinstance(cls, type) and issubclass(cls, Component) and "name" in vars(cls)):
-                self.problems.append(f"{provider}: {cls!r} is not a contract's subclass made with @component.")
+            if flaw := _flaw(cls):
+                self.problems.append(f"{provider}: {flaw}")
             elif self._claim(cls.kind, cls.name, provider):
                 self.components[cls.kind][cls.name] = cls
         for path in (Path(str(path)) for path in given("metaframe_recipes")):
@@ -94,6 +94,15 @@ class Registry:
                     self.problems.append(problem)
 
 
+def _flaw(cls: Any) -> str | None:
+    """Why no recipe could use the class."""
+    if not (isinstance(cls, type) and issubclass(cls, Component) and "name" in vars(cls)):
+        return f"{cls!r} is not a contract's subclass made with @component."
+    if missing := sorted(getattr(cls, "__abstractmethods__", ())):
+        return f"the {cls.kind} {cls.name!r} must define {' and '.join(missing)}."
+    return None
+
+
 @cache
 def registry() -> Registry:
     """The installed plugins, loaded once."""
@@ -105,6 +114,8 @@ def registry() -> Registry:
 def register(cls: type[C]) -> type[C]:
     """Let recipes in this process name a class that is in no package. Running a notebook's cell again replaces it."""
     known = registry()
+    if flaw := _flaw(cls):
+        raise MetaframeError(f"Cannot register: {flaw}")
     if holder := known.providers.get((cls.kind, cls.name)):
         raise MetaframeError(f"{holder} already has a {cls.kind} named {cls.name!r}; choose another name.")
     known.components[cls.kind][cls.name] = cls

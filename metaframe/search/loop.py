@@ -24,7 +24,7 @@ class Loop:
         if state := problem.control.restore(problem.key):
             self._restore(state)
         else:
-            genomes = self._first_genomes()
+            genomes = self._first_genomes()[: self._proposals_left()]
             self.population = Population.founded(genomes, *self._evaluate(genomes))
 
     def run(self) -> Outcome:
