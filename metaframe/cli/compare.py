@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--recipes", action="extend", nargs="+", required=True, metavar="NAME|FILE", help="random and f-test join them")
     add("--genes", type=size, metavar="K", help="every panel's size, or a range such as 3-10 (default: each recipe's)")
     add("--set", action="append", default=[], metavar="[A,B:]KEY=VALUE", help="change all recipes, or only A and B")
-    add("--evaluations", type=int, default=5000, metavar="N", help="subsets proposed for one panel (default: 5000)")
+    add("--budget", type=int, default=5000, metavar="N", help="subsets proposed for one panel (default: 5000)")
     add("--seeds", type=int, default=5, metavar="N", help="runs of each recipe on each data set (default: 5)")
     add("--seed", type=int, default=0, metavar="N", help="the first of those seeds (default: 0)")
     add("--folds", type=int, default=5, metavar="N", help="outer folds, dealt anew for each seed (default: 5)")
@@ -59,7 +59,7 @@ def _contest(args: argparse.Namespace) -> tuple["Contest", dict[str, Any]]:
     data = read_all(args.data, **read_options(args))
     studies = make_studies(data, counts=args.counts, join_copies=not args.split_copies)
     seeds = range(args.seed, args.seed + args.seeds)
-    return Contest.between(recipes, studies, args.genes, args.evaluations, seeds, args.folds), {
+    return Contest.between(recipes, studies, args.genes, args.budget, seeds, args.folds), {
         "data": {name: fingerprint(dataset) for name, dataset in data.items()},
         "recipes": {name: as_table(recipe) for name, recipe in recipes.items()},
     }

@@ -11,7 +11,7 @@ import attrs
 import numpy as np
 
 from metaframe.comparison import entrants
-from metaframe.comparison.heat import Heat, curves, spreads
+from metaframe.comparison.heat import Heat, curves, summaries
 from metaframe.comparison.ranking import ranking
 from metaframe.comparison.result import Comparison, Failure, Source
 from metaframe.comparison.verdict import verdict
@@ -36,7 +36,7 @@ def compare(
     *,
     n_genes: Size = None,
     settings: Mapping[str, Any] | None = None,
-    evaluations: int = 5000,
+    budget: int = 5000,
     seeds: int = 5,
     folds: int = 5,
     counts: Counts = "auto",
@@ -54,7 +54,7 @@ def compare(
     sources: Any = recipes if isinstance(recipes, list | tuple) else [recipes]
     chosen = entrants.load_entrants(sources, settings or {})
     studies = make_studies(read_all(data), counts=counts, join_copies=join_copies)
-    contest = Contest.between(chosen, studies, n_genes, evaluations, range(random_state, random_state + seeds), folds)
+    contest = Contest.between(chosen, studies, n_genes, budget, range(random_state, random_state + seeds), folds)
     return contest.run(Runner(n_jobs=n_jobs, client=client, control=Control(time_limit)))
 
 
@@ -94,7 +94,7 @@ def make_studies(data: Mapping[str, Dataset], *, counts: Counts, join_copies: bo
 class Contest:
     studies: Mapping[str, Study]
     heats: list[Heat]
-    evaluations: int
+    budget: int
     folds: int
 
     @classmethod
@@ -103,13 +103,13 @@ class Contest:
         recipes: Mapping[str, Recipe],
         studies: Mapping[str, Study],
         n_genes: Size,
-        evaluations: int,
+        budget: int,
         seeds: Sequence[int],
         folds: int,
     ) -> "Contest":
         """Check the request, and deal the folds, before any work."""
-        if not studies or not seeds or evaluations < 1 or folds < 2:
-            raise MetaframeError("A comparison needs at least 1 data set, 1 seed, 1 evaluation and 2 folds.")
+        if not studies or not seeds or budget < 1 or folds < 2:
+            raise MetaframeError("A comparison needs at least 1 data set, 1 seed, 2 folds and a budget of 1.")
         heats = []
         for seed, (data, study) in product(seeds, studies.items()):  # a run cut short then has whole seeds
             try:
@@ -118,8 +118,8 @@ class Contest:
             except MetaframeError as error:
                 raise MetaframeError(f"{data}: {error}") from None
             for name, plan in plans.items():
-                heats.append(Heat(data, name, study, entrants.budgeted(plan, evaluations), tests))
-        return cls(studies, heats, evaluations, folds)
+                heats.append(Heat(data, name, study, entrants.budgeted(plan, budget), tests))
+        return cls(studies, heats, budget, folds)
 
     @property
     def plans(self) -> dict[str, Plan]:
@@ -137,7 +137,7 @@ class Contest:
         heats = sorted(self.heats, key=lambda heat: (order[0].index(heat.data), order[1].index(heat.recipe)))
         done = {heat: found for heat in heats if (found := heat.answers(answers))}
         runs = [heat.run(found) for heat, found in done.items()]
-        summary, seeds = spreads(runs), sorted({heat.plan.seed for heat in heats})
+        summary, seeds = summaries(runs), sorted({heat.plan.seed for heat in heats})
         result = Comparison(
             finished=len(done) == len(heats),
             verdict=[],
@@ -147,9 +147,9 @@ class Contest:
             folds=[fold for heat, found in done.items() for fold in heat.folds(found)],
             curves=curves(done),
             failures=list(_failures(heats, answers)),
-            recipes=entrants.described(plans),
+            recipes=entrants.described(plans, self.budget),
             data={name: _source(study) for name, study in self.studies.items()},
-            evaluations=self.evaluations,
+            budget=self.budget,
             seeds=seeds,
             notes=self._notes(),
             versions=all_versions(),

@@ -23,11 +23,11 @@ def load_entrants(sources: Iterable[RecipeSource], settings: Mapping[str, Any]) 
     for recipe in map(load_recipe, [*sources, *YARDSTICKS]):
         if recipes.setdefault(recipe.name, recipe) != recipe:
             raise MetaframeError(f"Two different recipes are called {recipe.name!r}; give yours another `name`.")
-    tables = {name: as_table(recipe) for name, recipe in recipes.items()}
+    tables, changed = {name: as_table(recipe) for name, recipe in recipes.items()}, dict[str, Any]()
     for key, value in settings.items():
-        tables |= _changed(tables, key, value)
+        changed |= _changed(tables | changed, key, value)
     try:
-        return {name: load_recipe(table) for name, table in tables.items()}
+        return recipes | {name: load_recipe(table) for name, table in changed.items()}
     except MetaframeError as error:
         raise MetaframeError(f"{error}\nTo change only some recipes, name them: --set A,B:KEY=VALUE.") from None
 
@@ -50,19 +50,22 @@ def _changed(tables: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
 
 def searches(plan: Plan) -> int:
     """How many times the plan spends a budget to make one panel."""
-    recipe = plan.recipe
-    passes = 1 + FOLDS if recipe.size == "one-standard-error" and plan.least < plan.most else 1
-    return passes * sum(stage.budgeted(1) != stage.budgeted(2) for stage in recipe.stage)
+    return _passes(plan) * sum(stage.budgeted(1) != stage.budgeted(2) for stage in plan.recipe.stage)
 
 
-def budgeted(plan: Plan, evaluations: int) -> Plan:
+def _passes(plan: Plan) -> int:
+    """How many times its stages run: once for the panel, and once in each inner fold that picks the size."""
+    return 1 + FOLDS if plan.recipe.size == "one-standard-error" and plan.least < plan.most else 1
+
+
+def budgeted(plan: Plan, budget: int) -> Plan:
     """The plan, with the budget shared evenly among its searches."""
-    share = max(evaluations // max(searches(plan), 1), 1)
+    share = max(budget // max(searches(plan), 1), 1)
     stages = tuple(stage.budgeted(share) for stage in plan.recipe.stage)
     return attrs.evolve(plan, recipe=attrs.evolve(plan.recipe, stage=stages))
 
 
-def described(plans: Mapping[str, Plan]) -> dict[str, Entrant]:
+def described(plans: Mapping[str, Plan], budget: int) -> dict[str, Entrant]:
     letters: dict[str, str] = {}
     entrants = {}
     for name, plan in plans.items():
@@ -70,7 +73,8 @@ def described(plans: Mapping[str, Plan]) -> dict[str, Entrant]:
         # Scaling and imputing change what a fitness sees.
         key = measure and repr((measure, plan.recipe.scale, plan.recipe.impute))
         letter = letters.setdefault(key, _letter(len(letters))) if key else None
-        entrants[name] = Entrant(recipe=as_plain(as_table(plan.recipe)), fitness=letter, searches=searches(plan))
+        table, left = as_plain(as_table(plan.recipe)), max(budget // _passes(plan), 1)
+        entrants[name] = Entrant(recipe=table, fitness=letter, searches=searches(plan), budget=left)
     return entrants
 
 

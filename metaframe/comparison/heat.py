@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.metrics import balanced_accuracy_score
 
 from metaframe.arrays import Ints
-from metaframe.comparison.result import Curve, Fold, Run, Spread
+from metaframe.comparison.result import Curve, Fold, Run, Spread, Summary
 from metaframe.runs.tasks import Task
 from metaframe.selection.plan import Plan
 from metaframe.validation.stability import stability
@@ -73,19 +73,21 @@ class Heat:
         ]
 
 
-def spreads(runs: Iterable[Run]) -> list[Spread]:
-    values = defaultdict(list)
+def summaries(runs: Iterable[Run]) -> list[Summary]:
+    seeds = defaultdict(list)
     for run in runs:
-        for measure in LARGER_IS_BETTER:
-            if (value := getattr(run, measure)) is not None:
-                values[run.data, run.recipe, measure].append(value)
-    rows = []
-    for (data, recipe, measure), each in values.items():
-        ranked = sorted(each, reverse=LARGER_IS_BETTER[measure])
-        figures = {"best": ranked[0], "mean": fmean(each), "worst": ranked[-1]}
-        sd = stdev(each) if len(each) > 1 else None
-        rows.append(Spread(data=data, recipe=recipe, measure=measure, seeds=len(each), sd=sd, **figures))
-    return rows
+        seeds[run.data, run.recipe].append(run)
+    return [
+        Summary(data=data, recipe=recipe, seeds=len(own), **{name: _spread(own, name) for name in LARGER_IS_BETTER})
+        for (data, recipe), own in seeds.items()
+    ]
+
+
+def _spread(runs: Iterable[Run], measure: str) -> Any:
+    known = [value for run in runs if (value := getattr(run, measure)) is not None]
+    if not (values := sorted(known, reverse=LARGER_IS_BETTER[measure])):
+        return None
+    return Spread(best=values[0], mean=fmean(values), worst=values[-1], sd=stdev(values) if len(values) > 1 else None)
 
 
 def curves(done: Mapping[Heat, Sequence[Answer]]) -> list[Curve]:

@@ -9,18 +9,18 @@ import numpy as np
 from scipy import stats
 
 from metaframe.arrays import Floats
-from metaframe.comparison.result import Pair, Ranking, Spread
+from metaframe.comparison.result import Pair, Ranking, Summary
 
 LEVEL = 0.05
 DIGITS = 10  # scores that differ only by rounding are ties
 
 
-def ranking(summary: Iterable[Spread], data_sets: int, seeds: int) -> Ranking | None:
+def ranking(summary: Iterable[Summary], data_sets: int, seeds: int) -> Ranking | None:
     """Of the recipes that finished every run, when there are two or more."""
     scores = defaultdict(list)
-    for spread in summary:
-        if spread.measure == "held_out" and spread.seeds == seeds:
-            scores[spread.recipe].append(spread.mean)
+    for each in summary:
+        if each.seeds == seeds:
+            scores[each.recipe].append(each.held_out.mean)
     whole = {name: np.array(row) for name, row in scores.items() if len(row) == data_sets}
     return rank(whole) if len(whole) > 1 else None
 

@@ -22,6 +22,8 @@ class Entrant:
     """A letter, which recipes share when their search scores mean the same."""
     searches: int
     """How many searches shared the budget for one panel."""
+    budget: int
+    """The most that `Fold.proposed` should be: what is left when the size has been chosen."""
 
 
 @attrs.frozen(kw_only=True)
@@ -68,16 +70,24 @@ class Run:
 
 @attrs.frozen(kw_only=True)
 class Spread:
-    """One measure of `Run`, over the seeds. The best size and time are the smallest."""
-
-    data: str
-    recipe: str
-    measure: str
-    seeds: int
     best: float
     mean: float
     worst: float
     sd: float | None
+
+
+@attrs.frozen(kw_only=True)
+class Summary:
+    """Each measure of `Run`, over the seeds. The best size and time are the smallest."""
+
+    data: str
+    recipe: str
+    seeds: int
+    held_out: Spread
+    search_score: Spread | None
+    size: Spread
+    stability: Spread
+    seconds: Spread
 
 
 @attrs.frozen(kw_only=True)
@@ -133,15 +143,15 @@ class Comparison:
     """Whether every task gave its answer."""
     verdict: list[str]
     ranking: Ranking | None
-    summary: list[Spread]
+    summary: list[Summary]
     runs: list[Run]
     folds: list[Fold]
     curves: list[Curve]
     failures: list[Failure]
     recipes: dict[str, Entrant]
     data: dict[str, Source]
-    evaluations: int
-    """The budget: subsets that a recipe may propose for one panel."""
+    budget: int
+    """The subsets that a recipe may propose for one panel."""
     seeds: list[int]
     notes: list[str]
     versions: dict[str, str]

@@ -52,9 +52,9 @@ def _measure(result: Comparison, measure: str) -> Table:
     title, factor, style, remark = MEASURES[measure]
     fitness = ["Fitness"] if measure == "search_score" else []
     rows = []
-    for each in (spread for spread in result.summary if spread.measure == measure):
+    for each in (each for each in result.summary if getattr(each, measure)):
         letter = [result.recipes[each.recipe].fitness or "own"] if fitness else []
-        figures = ["-" if x is None else f"{x * factor:{style}}" for x in (each.best, each.mean, each.worst, each.sd)]
+        figures = ["-" if x is None else f"{x * factor:{style}}" for x in attrs.astuple(getattr(each, measure))]
         rows.append([each.data, each.recipe, *letter, *figures, str(each.seeds)])
     header = ["Data set", "Recipe", *fitness, "Best", "Mean", "Worst", "SD", "Seeds"]
     return Table(title, remark, header, rows, 2 + len(fitness))

@@ -17,7 +17,7 @@ def verdict(result: Comparison) -> list[str]:
     sentences += [_leader(ranking, len(result.data)), *_tests(ranking, len(result.data))]
     if absent := [name for name in result.recipes if name not in ranking.ranks]:
         sentences.append(f"Left out of the ranking, for lack of some runs: {listing(absent)}.")
-    if over := sorted({fold.recipe for fold in result.folds if fold.proposed > result.evaluations}):
+    if over := sorted({fold.recipe for fold in result.folds if fold.proposed > result.recipes[fold.recipe].budget}):
         sentences.append(f"Beware that these could not keep to the budget: {listing(over)}.")
     return sentences
 
