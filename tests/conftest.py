@@ -18,4 +18,19 @@ def shared():
     if not folder.is_dir():
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop(f"needs the real data in {folder}; set METAFRAME_SHARED")
-    return folder
+    return folder.resolve()
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Runs `metaframe ...` in an empty folder, checks its exit status, and gives what it printed."""
+    from metaframe.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words, status=0):
+        ended, printed = main([str(word) for word in words]), capsys.readouterr()
+        assert ended == status, printed.err
+        return printed
+
+    return run

@@ -28,7 +28,7 @@ class Request:
     drop: tuple[str, ...] = ()
     known_genes: frozenset[str] = frozenset()
     known_samples: frozenset[str] = frozenset()
-    """Every cell of the label file, some of which are sample ids."""
+    """The cells that occur once in a column of the label file, among which are the sample ids."""
     label_count: int | None = None
     """The length of a label file that has no ids."""
 
@@ -58,6 +58,8 @@ class Reader(Component, ABC):
     kind: ClassVar[str] = "reader"
     signature: ClassVar[bytes]
     """A regular expression that matches at the start of such a file."""
+    binary: ClassVar[bool] = False
+    """Whether the file must be unpacked before it can be read."""
     last_resort: ClassVar[bool] = False
     """Whether to ask this reader only when no other claims the file."""
 

@@ -86,6 +86,8 @@ def structure(value: Any, hint: Any, place: str = "") -> Any:
                 return _component(value, choice, place)
         elif attrs.has(choice) and isinstance(value, Mapping | choice):
             return _instance(value, choice, place)
+        elif isinstance(choice, type) and isinstance(value, choice):  # a type that only Python can give
+            return value
     raise Mistakes([(place, f"must be {describe(hint)}, not {value!r}.")])
 
 

@@ -1,0 +1,71 @@
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from metaframe import PanelClassifier, read, simulate
+from support import named, toy, write_study
+
+
+def predictions(command, table, *words, **options):
+    table.to_csv("new.csv", index_label="sample")
+    printed = command("predict", "run", "new.csv", *words, **options)
+    return printed.err if options else pd.read_csv(io.StringIO(printed.out), index_col=0)
+
+
+@pytest.mark.parametrize("recipe", ["default", "f-test"])
+def test_golubs_training_set_predicts_his_test_set_as_the_estimator_does(command, shared, recipe):
+    data = read(shared / "data" / "leukemia.csv.gz")
+    X, y = data.X.sort_index(), data.y.sort_index()
+    X[:38].assign(**{"class": y[:38]}).to_csv("train.csv", index_label="sample")
+    command("select", "train.csv", "--recipe", recipe, "--no-validate", "--out", "run")
+    table, fitted = predictions(command, X[38:]), PanelClassifier(recipe).fit(X[:38], y[:38])
+    assert table.index[[0, -1]].tolist() == ["P39", "P72"]
+    assert table.predicted.tolist() == fitted.predict(X[38:]).tolist()
+    np.testing.assert_allclose(table.iloc[:, 1:], fitted.predict_proba(X[38:]), atol=1e-9)
+
+
+@pytest.fixture
+def trained(command):
+    """A run on log-scale values, and new samples."""
+    data = simulate(100, 300)
+    data.X[:70].assign(**{"class": data.y}).to_csv("train.csv", index_label="sample")
+    printed = command("select", "train.csv", "--genes", 4, "--no-validate", "--out", "run", "--json")
+    return data.X[70:], json.loads(printed.out)["genes"]
+
+
+def test_genes_are_matched_by_name_even_for_one_sample(command, trained):
+    X, genes = trained
+    whole = predictions(command, X)
+    for table in (X.iloc[:1, ::-1], X[genes][:1], X[:1].T):
+        pd.testing.assert_frame_equal(predictions(command, table), whole[:1])
+
+
+def test_a_missing_gene_or_another_scale_is_refused(command, trained):
+    X, genes = trained
+    assert genes[1] in predictions(command, X.drop(columns=genes[1]), status=2)
+    for table in (2**X, 2 ** X[genes][:1], X - X.mean(), X * np.log10(2)):
+        assert "another scale" in predictions(command, table, status=2)
+    assert len(predictions(command, 2**X, "--any-scale")) == 30
+
+
+def test_counts_are_normalised_for_depth_in_select_and_in_predict(command):
+    rng, (X, y) = np.random.default_rng(0), toy(genes=2000)
+    counts = named(rng.poisson(np.exp(0.5 * X + np.r_[5, 5, 5, rng.normal(2, 3, 1997)]) * rng.uniform(0.5, 2, (60, 1))))
+    text = command("select", write_study("counts.csv", counts, y), "--genes", 3, "--no-validate", "--out", "run").out
+    assert "log counts per million" in text
+    usual, deeper = predictions(command, counts[:5]), predictions(command, counts[:5] * 10)
+    np.testing.assert_allclose(deeper.iloc[:, 1:], usual.iloc[:, 1:], atol=0.02)
+    assert "whole count table" in predictions(command, counts.iloc[:5, :50], status=2)
+    assert "another scale" in predictions(command, np.log1p(counts[:5]), status=2)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"), [('{"format": 99}', "upgrade"), ('{"format": 1}', "damaged"), ("", "damaged")]
+)
+def test_a_model_that_cannot_be_opened_is_explained(command, trained, damage, message):
+    Path("run/model.json").write_text(damage)
+    assert message in predictions(command, trained[0], status=2)
