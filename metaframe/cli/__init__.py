@@ -25,7 +25,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    words = [*(sys.argv[1:] if argv is None else argv)]  # once imported, the subcommand `list` hides the built-in
     parser = argparse.ArgumentParser(
         prog="metaframe",
         description="Find a small gene panel, and learn how well it holds on new samples.",

@@ -52,7 +52,7 @@ def _set(node: Any, keys: list[str], value: Any) -> Any:
             if isinstance(items := table.get(word), list | tuple) and _matches(items, key):
                 return {**table, word: _set(items, keys, value)}
     if rest and key not in table and "stage" in table and key != "model":
-        raise LookupError(f"the recipe has no stage {key!r}. {suggest(key, _names(table['stage']))}")
+        raise LookupError(f"the recipe has no stage {key!r}. {suggest(key, item_names(table['stage']))}")
     return {**table, key: _set(table.get(key, {}), rest, value)}
 
 
@@ -64,16 +64,16 @@ def _set_item(items: list[Any], key: str, rest: list[str], value: Any) -> list[A
     if not matches and is_phase:
         return [*items, value]
     if not matches:
-        raise LookupError(f"nothing there is called {key!r}. {suggest(key, _names(items))}")
+        raise LookupError(f"nothing there is called {key!r}. {suggest(key, item_names(items))}")
     if len(matches) > 1:
         raise LookupError(f"several are called {key!r}; give a number: {' or '.join(str(n + 1) for n in matches)}.")
     items[matches[0]] = _set(items[matches[0]], rest, value)
     return items
 
 
-def _names(items: Any) -> list[str]:
+def item_names(items: Any) -> list[str]:
     return [str(item.get("name", item.get("use", "main")) if isinstance(item, Mapping) else item) for item in items]
 
 
 def _matches(items: Any, key: str) -> list[int]:
-    return [position for position, name in enumerate(_names(items)) if key in (name, str(position + 1))]
+    return [position for position, name in enumerate(item_names(items)) if key in (name, str(position + 1))]

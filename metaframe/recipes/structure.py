@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from types import NoneType, UnionType
@@ -14,6 +14,7 @@ import numpy as np
 from metaframe.components import Component
 from metaframe.components.declare import declared
 from metaframe.errors import MetaframeError, suggest
+from metaframe.recipes.settings import LISTS, item_names
 from metaframe.registry import registry
 
 SCALARS: dict[Any, tuple[Any, str]] = {
@@ -139,7 +140,7 @@ def _component(value: Any, contract: type[Component], place: str) -> Any:
 def _instance(value: Any, cls: type, place: str) -> Any:
     table = value if isinstance(value, Mapping) else attrs.asdict(value, recurse=False)
     fields, values = attrs.fields_dict(cls), {}
-    found = [(_within(place, key), f"is no known key. {suggest(key, fields)}") for key in table if key not in fields]
+    found = [(_within(place, key), _unknown(key, table, fields)) for key in table if key not in fields]
     missing = [key for key, field in fields.items() if field.default is attrs.NOTHING and key not in table]
     failed = [(place, f"needs a value for {key!r}.") for key in missing]
     for key in filter(fields.__contains__, table):
@@ -157,6 +158,13 @@ def _instance(value: Any, cls: type, place: str) -> Any:
     if found or failed:
         raise Mistakes(found + failed)
     return built
+
+
+def _unknown(key: str, table: Mapping[str, Any], fields: Iterable[str]) -> str:
+    # A setting whose path misspells a phase or a move leaves a table under that name.
+    lists = [table[word] for word in LISTS if isinstance(table.get(word), list | tuple)]
+    parts = [name for items in lists for name in item_names(items)] if isinstance(table[key], Mapping) else []
+    return f"is no known key. {suggest(key, [*fields, *parts])}"
 
 
 def _field(value: Any, field: "attrs.Attribute[Any]", hint: Any, place: str) -> Any:
