@@ -129,6 +129,16 @@ def share_nothing(task: Task, model: Any, work: Any, whole: Fold, risks: Floats)
     return True
 
 
+@routine
+def class_moments(task: Task, fold: Fold, means: Floats, variances: Floats) -> None:
+    """Write each class's mean and variance of each gene, over the training samples; 0 for a class with none."""
+    for gene in range(len(fold.x)):
+        for label in range(len(means)):
+            start, stop, count = task.class_starts[label], task.class_starts[label + 1], task.counts[fold.number, label]
+            found = moments(fold.x[gene, start:stop], fold.member[start:stop], count if count else 1.0)
+            means[label, gene], variances[label, gene] = found
+
+
 @inlined
 def _set_members(member: Floats, samples: Ints, value: float) -> None:
     for i in range(len(samples)):

@@ -12,7 +12,7 @@ from metaframe.kernels.vectors import add_scaled, copy, decay, fill
 LINEAR, POLYNOMIAL, RADIAL = range(3)
 _MOST_CELLS = 1 << 23
 """No table here outgrows this, so memory is not quadratic in the samples."""
-_WIDE = 32
+WIDE = 32
 """From this many genes, one matrix product is cheaper than rows made on demand."""
 
 
@@ -35,7 +35,7 @@ class Rows(NamedTuple):
 
 @template
 def new_pairs(samples: int, most_genes: int) -> Pairs:
-    whole = most_genes >= _WIDE and samples * samples <= _MOST_CELLS
+    whole = most_genes >= WIDE and samples * samples <= _MOST_CELLS
     return Pairs(np.empty(samples), np.empty((samples if whole else 0, samples)))
 
 
@@ -50,7 +50,7 @@ def new_rows(samples: int, most_genes: int) -> Rows:
 
 @inlined
 def _is_whole(pairs: Pairs, x: Floats) -> bool:
-    return len(x) >= _WIDE and len(pairs.products) > 0
+    return len(x) >= WIDE and len(pairs.products) > 0
 
 
 @routine

@@ -33,7 +33,7 @@ def kernel(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """An inner loop that only kernels call. It may reorder sums. It counts no references: it makes and returns no array."""
+    """An inner loop of kernels. It may reorder sums. It counts no references, so it makes and returns no array."""
     sums = {"reassoc", "contract", "nsz"}
     compiled = numba.njit(function, no_cpython_wrapper=True, _nrt=False, fastmath=sums, **_OPTIONS)
     # numba would compile it again for each constant that a caller passes.

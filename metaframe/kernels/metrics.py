@@ -91,9 +91,12 @@ def _end_of_class(labels: Ints, test: Ints, start: int) -> int:
 
 
 @routine
-def softmax(values: Floats) -> None:
-    """Turn each row of log odds into probabilities."""
-    for row in range(len(values)):
+def for_ranking(metric: int, probabilities: bool, values: Floats) -> None:
+    """Turn logits into what an AUC ranks: probabilities, or the log odds of the second class."""
+    for row in range(len(values) if metric >= AUC else 0):
+        if not probabilities:
+            values[row, 1] -= values[row, 0]
+            continue
         top, total = -math.inf, 0.0
         for label in range(values.shape[1]):
             top = values[row, label] if values[row, label] > top else top

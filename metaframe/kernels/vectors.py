@@ -7,7 +7,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from metaframe.arrays import Floats
-from metaframe.kernels.jit import inlined
+from metaframe.kernels.jit import inlined, template
 
 _EPSILON = float(np.finfo(np.float64).eps)
 _PLACE = (1 << 24) - 1
@@ -47,6 +47,12 @@ def decay(x: float) -> float:
     series = 1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * high)))))
     power: float = _from_bits((1023 - halvings) << 52)
     return series * power
+
+
+@template
+def reshaped(vector: Floats, rows: int, columns: int) -> Floats:
+    """The start of the vector, seen as a matrix."""
+    return vector[: rows * columns].reshape((rows, columns))
 
 
 @inlined

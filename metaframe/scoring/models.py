@@ -6,12 +6,16 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from metaframe.arrays import Array, Floats, Subsets
-from metaframe.kernels import gram, svm
+from metaframe.kernels import bayes, gram, knn, lda, logistic, svm
 from metaframe.kernels.crossval import Task
 
 Run = Callable[[Subsets, Floats], tuple[Floats, int]]
@@ -59,7 +63,7 @@ def _either(first: Check, second: Check) -> Check:
     return lambda value: first(value) or second(value)
 
 
-_positive = _between(1e-100)
+_positive, _count = _between(1e-100), _between(1, 2**62, Integral)
 _weighting = _either(
     _one_of(None, "balanced"), lambda value: type(value) is dict and all(map(_positive, value.values()))
 )
@@ -97,6 +101,32 @@ def _svm(estimator: Any, task: Task, classes: Array) -> Run | None:
     return partial(svm.support_vector_machine, task, svm_parameters(estimator, task, weights))
 
 
+def _knn(estimator: Any, task: Task, classes: Array) -> Run | None:
+    if estimator.n_neighbors > task.counts.sum(axis=1).min():
+        return None
+    return partial(knn.nearest_neighbours, task, knn.Knn(int(estimator.n_neighbors), estimator.weights == "distance"))
+
+
+def _bayes(estimator: Any, task: Task, classes: Array) -> Run | None:
+    return partial(bayes.naive_bayes, task, float(estimator.var_smoothing))
+
+
+def _lda(estimator: Any, task: Task, classes: Array) -> Run | None:
+    by_svd, shrinkage = estimator.solver == "svd", estimator.shrinkage
+    if by_svd and shrinkage is not None:
+        return None
+    model = lda.Lda(lda.LEDOIT_WOLF if shrinkage == "auto" else float(shrinkage or 0), by_svd)
+    return partial(lda.linear_discriminant, task, model)
+
+
+def _logistic(estimator: Any, task: Task, classes: Array) -> Run | None:
+    weights = _class_weights(estimator.class_weight, task, classes)
+    if weights is None or not task.counts.all():
+        return None
+    model = logistic.Logistic(weights, float(estimator.C), float(estimator.tol), int(estimator.max_iter))
+    return partial(logistic.logistic_regression, task, model)
+
+
 _KERNELS: dict[type, tuple[Binder, dict[str, Check]]] = {
     SVC: (
         _svm,
@@ -111,6 +141,36 @@ _KERNELS: dict[type, tuple[Binder, dict[str, Check]]] = {
             "shrinking": _one_of(True, False),
             "cache_size": _positive,
             "decision_function_shape": _one_of("ovr", "ovo"),
+            "random_state": _anything,
+        },
+    ),
+    KNeighborsClassifier: (
+        _knn,
+        {
+            "n_neighbors": _count,
+            "weights": _one_of("uniform", "distance"),
+            "metric": _one_of("minkowski", "euclidean"),
+            "algorithm": _one_of("auto", "ball_tree", "brute", "kd_tree"),
+            "leaf_size": _count,
+            "n_jobs": _anything,
+        },
+    ),
+    GaussianNB: (_bayes, {"var_smoothing": _positive}),
+    LinearDiscriminantAnalysis: (
+        _lda,
+        {
+            "solver": _one_of("svd", "lsqr", "eigen"),
+            "shrinkage": _either(_one_of(None, "auto"), _between(0, 1)),
+            "store_covariance": _one_of(True, False),
+        },
+    ),
+    LogisticRegression: (
+        _logistic,
+        {
+            "C": _positive,
+            "class_weight": _weighting,
+            "tol": _between(1e-7),
+            "max_iter": _count,
             "random_state": _anything,
         },
     ),
