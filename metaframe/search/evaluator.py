@@ -1,20 +1,18 @@
 """Scores batches of subsets, each distinct subset once, and remembers the best."""
 
 import math
-from itertools import repeat
 
 import attrs
 import numpy as np
 
 from metaframe.arrays import Floats, Ints, Subsets, pad
-from metaframe.components import Classifier, Fitness, Outcome, Problem, best_first
+from metaframe.components import Classifier, Fitness, Outcome, Problem
 from metaframe.components.control import State
 from metaframe.errors import MetaframeError
 from metaframe.search.threads import threaded
 
 CACHE_ENTRIES = 250_000
-DECIMALS = 12  # equal scores may differ in their last bits, and a tie must go to the smaller subset
-MARGIN = 1e-9  # keeps that rounding from pushing a tie under a floor
+NO_FLOORS = np.empty(0)
 
 
 class Evaluator:
@@ -24,7 +22,7 @@ class Evaluator:
     """
 
     def __init__(self, fitness: Fitness, problem: Problem, size_weight: float = 0.0) -> None:
-        from metaframe.kernels.subsets import canonical
+        from metaframe.kernels import subsets
 
         self.proposals = 0
         self.evaluations = 0
@@ -32,77 +30,59 @@ class Evaluator:
         """The best objective so far, and that subset's size."""
         self.best_row: int | None = None
         """Where in the last batch a new best was, if it held one."""
-        self._space, self._size_weight, self._canonical = problem.space, size_weight, canonical
+        space = self._space = problem.space
+        self._limits = (int(space.size), int(space.least), int(space.most), int(space.kept))
+        self._size_weight, self._kernels = float(size_weight), subsets
         settled = fitness.tuned(problem) if isinstance(fitness, Classifier) else fitness
         self._tuning = _changes(fitness, settled)
         self._score = threaded(settled.bind(problem), problem.control.threads)
-        self._cache: dict[int, float] = {}  # NaN: met before, but not scored to the end
-        self._front_scores = np.full(problem.space.most + 1, -np.inf)
+        # A key with the score NaN was met before, but not scored to the end.
+        self._keys, self._cached, self._entries = np.zeros(0, np.uint64), np.empty(0), 0
+        self._front_scores = np.full(space.most + 1, -np.inf)
         self._front: dict[int, Ints] = {}
         self._history: list[tuple[int, float]] = []
 
     def __call__(self, subsets: Subsets, floors: Floats | None = None) -> tuple[Floats, Ints]:
         """Each subset's objective and size. One that is sure to end below its floor may get -inf."""
-        space = self._space
-        ordered, sizes, keys, broken = self._canonical(
-            np.ascontiguousarray(subsets, dtype=np.int64), space.size, space.least, space.most, space.kept
+        subsets, weight, records = np.ascontiguousarray(subsets, np.int64), self._size_weight, self._front_scores
+        if 2 * (self._entries + len(subsets)) > len(self._keys):
+            self._make_room(len(subsets))
+        given = NO_FLOORS if floors is None else np.ascontiguousarray(floors, np.float64).reshape(len(subsets))
+        needed, needed_floors, notes, new, broken = self._kernels.look_up(
+            subsets, given, self._limits, weight, records, self._keys, self._cached
         )
         if broken >= 0:
-            raise MetaframeError(f"The search proposed {subsets[broken].tolist()}, which is no subset of {space}.")
-        records = self._front_scores.take(sizes)
-        if floors is not None:
-            # A subset that would be the best of its size is worth finishing, whatever the keep needs.
-            floors = np.minimum(self._fitness_for(floors, sizes), records) - MARGIN
-        scores = self._scores(ordered, keys.tolist(), floors)
-        objectives = self._objective(scores, sizes)
-        self.proposals += len(scores)
-        self.best_row = None
-        if (scores > records).any() or not self._front:
-            self._record(ordered, sizes, scores, objectives)
-        return objectives, sizes
+            raise MetaframeError(
+                f"The search proposed {subsets[broken].tolist()}, which is no subset of {self._space}."
+            )
+        fresh = self._score(needed, None if floors is None else needed_floors) if len(needed) else NO_FLOORS
+        fresh = np.ascontiguousarray(fresh, np.float64)
+        if fresh.shape != (len(needed),):
+            raise MetaframeError(f"The fitness gave scores of shape {fresh.shape} for {len(needed)} subsets.")
+        objectives, record_rows = self._kernels.settle(fresh, notes, self._limits[0], weight, records, self._cached)
+        self.proposals += len(subsets)
+        self.evaluations += new
+        self._entries += new
+        self.best_row = None if self.best[1] else 0  # until a subset can be scored, any stands in as the best
+        if len(record_rows):
+            self._record(subsets, notes[0], objectives, record_rows)
+        return objectives, notes[0]
 
-    def _scores(self, subsets: Subsets, keys: list[int], floors: Floats | None) -> Floats:
-        cache = self._cache
-        if len(cache) > CACHE_ENTRIES:
-            cache.clear()
-        scores = np.fromiter(map(cache.get, keys, repeat(math.nan)), np.float64, len(keys))
-        unknown = np.isnan(scores).nonzero()[0]
-        if not unknown.size:
-            return scores
-        if floors is not None:
-            unknown = unknown[(-floors[unknown]).argsort()]  # of a repeated subset, the lowest floor comes last
-        asked = [keys[row] for row in unknown.tolist()]
-        row_of = dict(zip(asked, unknown.tolist(), strict=True))
-        rows = np.fromiter(row_of.values(), np.int64, len(row_of))
-        fresh = np.asarray(self._score(subsets[rows], None if floors is None else floors[rows]), dtype=np.float64)
-        fresh = np.where(fresh == -np.inf, np.nan, np.fmax(fresh.round(DECIMALS), -np.inf))
-        known = len(cache)
-        cache.update(zip(row_of, fresh.tolist(), strict=True))
-        self.evaluations += len(cache) - known
-        scores[unknown] = fresh if len(rows) == len(asked) else [cache[key] for key in asked]
-        return np.fmax(scores, -np.inf, out=scores)
+    def _make_room(self, more: int) -> None:
+        if self._entries > CACHE_ENTRIES:
+            self._keys, self._entries = self._keys[:0], 0
+        length = 1 << (4 * (self._entries + more) + 1024).bit_length()
+        keys, cached = np.zeros(length, np.uint64), np.empty(length)
+        self._kernels.rehash(self._keys, self._cached, keys, cached)
+        self._keys, self._cached = keys, cached
 
-    def _bonus(self, sizes: Ints) -> Floats:
-        return self._size_weight * (1 - sizes / self._space.size)
-
-    def _objective(self, scores: Floats, sizes: Ints) -> Floats:
-        if not self._size_weight:
-            return scores
-        return ((1 - self._size_weight) * scores + self._bonus(sizes)).round(DECIMALS)
-
-    def _fitness_for(self, objectives: Floats, sizes: Ints) -> Floats:
-        return (objectives - self._bonus(sizes)) / (1 - self._size_weight) if self._size_weight else objectives
-
-    def _record(self, subsets: Subsets, sizes: Ints, scores: Floats, objectives: Floats) -> None:
-        order = best_first(objectives, sizes)
-        for row in order[np.unique(sizes[order], return_index=True)[1]]:
-            size = int(sizes[row])
-            if scores[row] > self._front_scores[size] or size not in self._front:
-                self._front_scores[size], self._front[size] = scores[row], subsets[row, :size].copy()
-        top = int(order[0])
-        if not self._history or (objectives[top], -sizes[top]) > (self.best[0], -self.best[1]):
-            self.best, self.best_row = (float(objectives[top]), int(sizes[top])), top
-            self._history.append((self.proposals, float(scores[top])))
+    def _record(self, subsets: Subsets, sizes: Ints, objectives: Floats, rows: Ints) -> None:
+        for size, row in dict(zip(sizes[rows].tolist(), rows.tolist(), strict=True)).items():
+            self._front[size] = np.sort(subsets[row])[-size:]
+            if (objectives[row], -size) > (self.best[0], -self.best[1]):
+                self.best, self.best_row = (float(objectives[row]), size), row
+        if self.best_row is not None:
+            self._history.append((self.proposals, float(self._front_scores[self.best[1]])))
 
     def outcome(self, *, finished: bool = True) -> Outcome:
         """The best subset so far, as a stage's answer."""
@@ -115,31 +95,28 @@ class Evaluator:
             genes=self._front[size],
             score=score,
             evaluations=self.evaluations,
-            history=tuple((spent, best) for spent, best in history.items() if best > -math.inf),
-            front={
-                size: (float(self._front_scores[size]), genes)
-                for size, genes in sorted(self._front.items())
-                if self._front_scores[size] > -math.inf
-            },
+            history=tuple(history.items()),
+            front={size: (float(self._front_scores[size]), genes) for size, genes in sorted(self._front.items())},
             details={"tuned": self._tuning} if self._tuning else {},
             finished=finished,
         )
 
     def state(self) -> State:
         return {
-            "counts": np.array([self.proposals, self.evaluations]),
+            "counts": np.array([self.proposals, self.evaluations, len(self._keys)]),
             "best": np.array(self.best),
-            "keys": np.fromiter(self._cache, np.uint64, len(self._cache)),
-            "cached": np.fromiter(self._cache.values(), np.float64, len(self._cache)),
+            "keys": self._keys[self._keys != 0],
+            "cached": self._cached[self._keys != 0],
             "front": pad(self._front.values()),
             "front_scores": self._front_scores.copy(),
             "history": np.array(self._history),
         }
 
     def restore(self, state: State) -> None:
-        self.proposals, self.evaluations = state["counts"].tolist()
+        self.proposals, self.evaluations, length = state["counts"].tolist()
         self.best = float(state["best"][0]), int(state["best"][1])
-        self._cache = dict(zip(state["keys"].tolist(), state["cached"].tolist(), strict=True))
+        self._keys, self._cached, self._entries = np.zeros(length, np.uint64), np.empty(length), len(state["keys"])
+        self._kernels.rehash(state["keys"], state["cached"], self._keys, self._cached)
         self._front = {int((row >= 0).sum()): row[row >= 0] for row in state["front"]}
         self._front_scores = state["front_scores"].copy()
         self._history = [(int(spent), score) for spent, score in state["history"].tolist()]

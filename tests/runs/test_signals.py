@@ -15,7 +15,11 @@ from support import toy, write_study
 
 KILLS = int(os.environ.get("METAFRAME_KILLS", 2))
 # The command as installed, but with checkpoints frequent enough that a short run is killed among them.
-EAGER = "from metaframe.runs import progress as p; p.CHECKPOINT_SECONDS, p.WORK_PER_SAVE = 0.01, 3; import metaframe.__main__"
+EAGER = """
+from metaframe.runs import progress
+progress.CHECKPOINT_SECONDS, progress.WORK_PER_SAVE = 0.01, 3
+import metaframe.__main__
+"""
 WORDS = {
     "select": ["--recipe", "gbc", "--genes", "4", "--repeats", "1", "--set", "search.stop.generations=40"],
     "compare": ["--recipes", "gbc", "--genes", "4", "--seeds", "1", "--budget", "5000"],
