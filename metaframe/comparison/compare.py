@@ -96,6 +96,7 @@ class Contest:
     heats: list[Heat]
     budget: int
     folds: int
+    size: tuple[int, int | None] | None
 
     @classmethod
     def between(
@@ -119,7 +120,8 @@ class Contest:
                 raise MetaframeError(f"{data}: {error}") from None
             for name, plan in plans.items():
                 heats.append(Heat(data, name, study, entrants.budgeted(plan, budget), tests))
-        return cls(studies, heats, budget, folds)
+        size = None if n_genes is None else (heats[0].plan.least, np.array(n_genes).item(-1))
+        return cls(studies, heats, budget, folds, size)
 
     @property
     def plans(self) -> dict[str, Plan]:
@@ -150,6 +152,7 @@ class Contest:
             recipes=entrants.described(plans, self.budget),
             data={name: _source(study) for name, study in self.studies.items()},
             budget=self.budget,
+            size=self.size,
             seeds=seeds,
             notes=self._notes(),
             versions=all_versions(),

@@ -8,7 +8,20 @@ from matplotlib.ticker import MaxNLocator
 from metaframe.comparison.ranking import alike
 from metaframe.comparison.result import Comparison
 from metaframe.errors import MetaframeError, suggest
-from metaframe.report.canvas import HALF, INK, MUTED, add_key, canvas, colour, house_style, key_shape, room, short
+from metaframe.report.canvas import (
+    HALF,
+    INK,
+    MUTED,
+    STEPS,
+    add_key,
+    canvas,
+    colour,
+    house_style,
+    key_shape,
+    room,
+    short,
+)
+from metaframe.report.plots.search import score_canvas
 
 DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)), (0, (8, 2)))
 ROW = 0.24
@@ -27,7 +40,7 @@ def held_out(result: Comparison, data: str) -> Figure:
     axes.set_yticks(range(len(labels)), labels, color=INK)
     axes.set(ylim=(len(labels) - 0.4, -0.6), xlabel="Held-out balanced accuracy")
     axes.set_xlim(min(run.held_out for run in runs) - 0.03, min(max(run.held_out for run in runs) + 0.03, 1))
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=STEPS))
     axes.xaxis.set_major_formatter("{x:.0%}")
     axes.tick_params(axis="y", length=0)
     axes.grid()
@@ -44,14 +57,10 @@ def convergence(result: Comparison, data: str) -> Figure:
     looks: list[dict[str, Any]] = [
         {"color": colour(row), "linestyle": DASHES[kinds.index(fitnesses[row]) % len(DASHES)]} for row in rows
     ]
-    key = key_shape(labels, HALF)[1]
-    figure, axes = canvas(HALF, 3 + key, left=0.85, right=0.3, top=key)
+    figure, axes = score_canvas("Subsets proposed", top=key_shape(labels, HALF)[1])
     for curve, look in zip(curves, looks, strict=True):
         axes.plot(*zip(*curve.points, strict=True), marker="o", markersize=3.5, markevery=[-1], **look)
-    axes.set(xlim=(0, None), xlabel="Subsets proposed", ylabel="Search score (optimistic)")
-    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.grid(axis="y")
+    axes.set_xlim(left=0)
     add_key(figure, labels, looks)
     return figure
 

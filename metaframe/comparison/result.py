@@ -152,6 +152,8 @@ class Comparison:
     data: dict[str, Source]
     budget: int
     """The subsets that a recipe may propose for one panel."""
+    size: tuple[int, int | None] | None
+    """The least and the most genes, where they were given in place of each recipe's own."""
     seeds: list[int]
     notes: list[str]
     versions: dict[str, str]

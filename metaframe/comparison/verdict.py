@@ -1,9 +1,13 @@
 """A comparison in plain words."""
 
+from statistics import fmean
+
 from metaframe.comparison.entrants import YARDSTICKS
 from metaframe.comparison.ranking import LEVEL, data_sets_needed
 from metaframe.comparison.result import Comparison, Ranking
 from metaframe.errors import listing
+
+NEARLY_ALL = 0.9
 
 
 def verdict(result: Comparison) -> list[str]:
@@ -17,9 +21,7 @@ def verdict(result: Comparison) -> list[str]:
     sentences += [_leader(ranking, len(result.data)), *_tests(ranking, len(result.data))]
     if absent := [name for name in result.recipes if name not in ranking.ranks]:
         sentences.append(f"Left out of the ranking, for lack of some runs: {listing(absent)}.")
-    if over := sorted({fold.recipe for fold in result.folds if fold.proposed > result.recipes[fold.recipe].budget}):
-        sentences.append(f"Beware that these could not keep to the budget: {listing(over)}.")
-    return sentences
+    return [*sentences, *_spending(result)]
 
 
 def counted(number: int, thing: str) -> str:
@@ -53,4 +55,15 @@ def _tests(ranking: Ranking, data_sets: int) -> list[str]:
         sentences.append(f"By the Holm-corrected Wilcoxon test, {listing(' beats '.join(p) for p in ordered)}.")
     else:
         sentences.append("No two recipes can be told apart by the Holm-corrected Wilcoxon test.")
+    return sentences
+
+
+def _spending(result: Comparison) -> list[str]:
+    sentences = []
+    for name, entrant in result.recipes.items():
+        spent = [fold.proposed / entrant.budget for fold in result.folds if fold.recipe == name] or [1]
+        if max(spent) > 1:
+            sentences.append(f"{name} could not keep to the budget, and spent up to {max(spent):,.0%} of it.")
+        elif entrant.searches and (share := fmean(spent)) < NEARLY_ALL:
+            sentences.append(f"{name} ended by its own rule, after {share:.0%} of the budget on average.")
     return sentences

@@ -20,6 +20,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5
 HALF, FULL = 4.9, 10.2
 """Figures' widths. All lengths are in inches."""
 LETTER, LINE, LONGEST = 0.075, 0.2, 22
+STEPS = (1, 2, 5, 10)  # ticks fall on multiples of these
 STYLE = {
     "font.size": 9.5,
     "font.sans-serif": ["DejaVu Sans", "Arial", "Helvetica"],

@@ -49,8 +49,12 @@ def test_searches_that_pick_the_size_are_paid_from_the_budget():
     assert "could not keep" not in " ".join(found.verdict)
 
 
-def test_a_first_generation_larger_than_the_budget_is_pointed_out():
-    assert "could not keep to the budget: random." in compare(toy(20, 30), [], **SMALL | {"budget": 10}).verdict[-1]
+def test_recipes_that_spend_more_or_less_than_the_budget_are_pointed_out():
+    hasty = quick("eda-svm", stop={"generations": 1})
+    verdict = " ".join(compare(toy(20, 30), [quick("exhaustive"), hasty], **SMALL | {"budget": 50}).verdict)
+    assert "exhaustive could not keep to the budget, and spent up to 112% of it" in verdict  # 8 choose 3 is 56
+    assert "eda-svm ended by its own rule" in verdict
+    assert "random could not" not in verdict
 
 
 def test_the_summary_is_that_of_the_tidy_table(result, folder):

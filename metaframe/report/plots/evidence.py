@@ -12,6 +12,7 @@ from metaframe.report.canvas import (
     HALF,
     INK,
     MUTED,
+    STEPS,
     add_key,
     canvas,
     colour,
@@ -93,13 +94,14 @@ def accuracy_by_size(result: Result) -> Figure:
     axes.fill_between(sizes, low, high, color=ACCENT, alpha=0.14, linewidth=0)
     axes.plot(sizes, [point.balanced_accuracy for point in result.by_size], "o-", color=ACCENT, markersize=4)
     axes.axhline(chance, **CHANCE)  # type: ignore[arg-type]
-    axes.text(1, chance + 0.01, "chance", transform=axes.get_yaxis_transform(), color=MUTED, ha="right", va="bottom")
+    x = 0.1 if len(result.genes) ** 2 > sizes[0] * sizes[-1] else 0.9  # across from the panel's mark
+    axes.text(x, chance - 0.01, "chance", transform=axes.get_yaxis_transform(), color=MUTED, ha="center", va="top")
     axes.set(xscale="log", ylim=(max(min(chance, *low) - 0.08, 0), 1.02))
     axes.set(xlabel="Genes in the panel", ylabel="Held-out balanced accuracy")
     ticks = _spaced(sizes)
     axes.set_xticks(ticks, map(str, ticks))
     axes.xaxis.set_minor_locator(NullLocator())
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=STEPS))
     axes.yaxis.set_major_formatter("{x:.0%}")
     axes.grid(axis="y")
     _mark(axes, len(result.genes), "this panel")

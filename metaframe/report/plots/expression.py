@@ -17,6 +17,7 @@ from metaframe.report.canvas import (
     LINE,
     MUTED,
     RULE,
+    STEPS,
     add_key,
     canvas,
     colour,
@@ -94,7 +95,7 @@ def _draw_gene(axes: Axes, values: Floats, labels: Ints, cell: tuple[float, floa
     low, high = values[known].min(), values[known].max()
     low, high = (low, high) if high > low else (low - 1, high + 1)
     heights, slot = y + (values - low) / (high - low) * height, width / classes
-    ticks = [tick for tick in MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high) if low <= tick <= high]
+    ticks = [tick for tick in MaxNLocator(5, steps=STEPS).tick_values(low, high) if low <= tick <= high]
     levels = np.interp(ticks, (low, high), (y, y + height))
     axes.add_collection(LineCollection([[(x, at), (x + width, at)] for at in levels], colors=RULE, lw=0.8), False)
     for tick, level in zip(ticks, levels, strict=True):
