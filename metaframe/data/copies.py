@@ -10,15 +10,16 @@ from metaframe.arrays import Array, Ints
 _GENES = 512  # Distances over this many genes are within a few percent of those over all.
 _FEWEST_GENES = 20  # With fewer, samples come close by chance.
 _LARGEST_SET = 6  # A larger tight cluster is taken for a class.
-_CLOSENESS = 0.35
+_CLOSENESS = 0.45
+_FALSE_PAIRS = 0.01
 _LEAF = 512
 _TREES = 5
 
 
 def near_copies(X: Array) -> list[list[int]]:
-    """Sets of rows that are about three times closer to one another than to their next neighbours."""
+    """Sets of rows that are over twice as close to one another as to their next neighbours."""
     points = _standardised(X)
-    if len(points) < 4 or points.shape[1] < _FEWEST_GENES:
+    if len(points) < 5 or points.shape[1] < _FEWEST_GENES:
         return []
     rng = np.random.default_rng(0)
     set_of = np.arange(len(points))
@@ -61,5 +62,9 @@ def _close_pairs(points: Array) -> Ints:
     lengths = np.diag(products)
     squared = lengths[:, None] + lengths - 2 * products
     rank = min(_LARGEST_SET, max(2, len(points) // 4))
-    reach = _CLOSENESS**2 * np.partition(squared, rank, axis=1)[:, rank]
+    near, far = np.partition(squared, [rank, 2 * rank], axis=1)[:, [rank, 2 * rank]].T.clip(1e-3)
+    # In d dimensions, a share c**d of a row's neighbours lie within c times the distance by chance, and twice as many
+    # neighbours reach 2**(1/d) times as far. So data with few dimensions need a stricter c.
+    chance = (_FALSE_PAIRS / (rank * len(points))) ** (np.median(np.log2(far / near)) / 2)
+    reach = np.clip(chance, 0.01, _CLOSENESS) ** 2 * near
     return np.argwhere(np.triu(squared < np.minimum(reach[:, None], reach), 1))

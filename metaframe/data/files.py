@@ -13,7 +13,7 @@ from xopen import xopen
 from metaframe.data import limits
 from metaframe.errors import MetaframeError, listing
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = {"utf_8": "utf_8_sig", "utf_16": "utf_16", "cp1252": "cp1252"}
 _CHUNK = 1 << 20
 _GLIMPSE = 1 << 12
 
@@ -52,7 +52,7 @@ class TextFile:
                     chunk = not_ascii = chunk + stream.read(len(chunk) % 2 * chunk.startswith(b"\xff\xfe"))
                 ending = (ending + chunk[-_GLIMPSE:])[-_GLIMPSE:]
                 size += len(chunk)
-                lines += _line_ends(chunk)
+                lines += count_line_ends(chunk)
                 last_end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r"))
                 line_length = len(chunk) - last_end + (line_length if last_end < 0 else 0)
                 glimpse = chunk[:_GLIMPSE]
@@ -67,13 +67,16 @@ class TextFile:
         return io.TextIOWrapper(open_bytes(self.path), self.encoding)
 
 
-def _line_ends(chunk: bytes) -> int:
+def count_line_ends(chunk: bytes) -> int:
     feeds = int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
     return feeds + chunk.count(b"\r") - chunk.count(b"\r\n") if b"\r" in chunk else feeds
 
 
 def _encoding(sample: bytes) -> str:
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False).best()
-    if match is None:
-        raise MetaframeError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    matches = from_bytes(sample, cp_isolation=list(_ENCODINGS), threshold=1e9, preemptive_behaviour=False)
+    # Nearly any bytes are valid Windows text, so the order decides rather than the library's scores.
+    possible = {name for match in matches for name in match.could_be_from_charset}
+    for name, codec in _ENCODINGS.items():
+        if name in possible:
+            return codec
+    raise MetaframeError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")

@@ -24,7 +24,7 @@ class UnclearLabels(MetaframeError):
 
 def tidy(cells: Sequence[str]) -> list[str]:
     """Spellings that differ only in spaces, letter case or the like become the commonest. No label is empty text."""
-    spaced = {cell: " ".join(unicodedata.normalize("NFC", cell).split()) for cell in dict.fromkeys(cells)}
+    spaced = {cell: _spaced(cell) for cell in dict.fromkeys(cells)}
     plain = {cell: re.sub(r"^(-?\d+)\.0+$", r"\1", text) for cell, text in spaced.items()}
     keys = {text: _key(text) for text in plain.values()}
     commonest = dict.fromkeys(_UNLABELLED, "")
@@ -33,8 +33,14 @@ def tidy(cells: Sequence[str]) -> list[str]:
     return [commonest[keys[plain[cell]]] for cell in cells]
 
 
+def _spaced(cell: str) -> str:
+    visible = re.sub(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]", "", cell)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
 def _key(label: str) -> str:
-    return unicodedata.normalize("NFKC", label).casefold().replace("’", "'").strip()
+    key = unicodedata.normalize("NFKC", label).casefold().replace("’", "'").strip()
+    return key.removesuffix(".") if key[-2:-1].isalpha() else key
 
 
 def class_sizes(labels: Sequence[str]) -> dict[str, int]:
@@ -153,7 +159,7 @@ def label_copies(values: Floats, labels: Array) -> Array:
     if total < 2 * len(members):
         return np.empty(0, dtype=np.int64)
     some = values[max(members, key=len)[:8]]
-    suspects: Array = np.flatnonzero(~(np.fmax.reduce(some) > np.fmin.reduce(some)))
+    suspects = np.flatnonzero(~(np.fmax.reduce(some) > np.fmin.reduce(some)))
     centres: list[Array] = []
     for rows in members:
         block = values[np.ix_(rows, suspects)]
@@ -161,12 +167,12 @@ def label_copies(values: Floats, labels: Array) -> Array:
         constant = centre == np.fmin.reduce(block)
         centres = [known[constant] for known in [*centres, centre]]
         suspects = suspects[constant]
-    suspects = suspects[
+    copies: Array = suspects[
         (np.ptp(centres, axis=0) > 0) & (np.isnan(values[np.ix_(labels != "", suspects)]).mean(axis=0) < 0.25)
     ]
     # Among a few samples of low counts or discretised values, real genes fall that way by chance.
-    if total < 20 and len(suspects):
+    if total < 20 and len(copies):
         levels = 1 + np.count_nonzero(np.diff(np.sort(values, axis=0), axis=0) > 0, axis=0)
-        if np.count_nonzero((levels > 1) & (levels <= len(members))) > len(suspects) + 3:
-            return suspects[:0]
-    return suspects
+        if np.count_nonzero((levels > 1) & (levels <= len(members))) > len(copies) + 3:
+            return copies[:0]
+    return copies

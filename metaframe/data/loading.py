@@ -72,8 +72,9 @@ def _reader(path: Path) -> Reader:
         raise MetaframeError(f"there is no such file. {suggest(path.name, beside) if beside else 'Check the folder.'}")
     if not path.is_file():
         raise MetaframeError("it is a folder or a pipe. Give a file.")
-    with open_bytes(path) as stream:
+    with open_bytes(path) as stream, path.open("rb") as file:
         head = stream.read(_HEAD)
+        packed = head != file.read(_HEAD)
     if not head:
         raise MetaframeError("it is empty. Get or save it again.")
     head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
@@ -81,6 +82,8 @@ def _reader(path: Path) -> Reader:
     readers = [cast(Reader, cls()) for cls in reversed(registry().components["reader"].values())]
     for reader in sorted(readers, key=lambda reader: reader.last_resort):
         if reader.claims(path, head):
+            if reader.binary and packed:
+                raise MetaframeError(f"it is a compressed {reader.name} file. Unpack it first.")
             return reader
     known = listing(sorted(reader.name for reader in readers), 30)
     raise MetaframeError(f"it is in no format that can be read ({known}). Export the table as CSV.")

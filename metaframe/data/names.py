@@ -21,7 +21,7 @@ GENE_FACT = (
 )
 SAMPLE_ID = "(sample|array|specimen|cell)s?( (id|name|no|number))?|(sample |cell )?barcodes?|geo accession|file name"
 SUBJECT = "(patient|subject|donor|individual|participant|case|mouse|animal|pair)s?( (id|no|number))?"
-ANY_ID = "ids?|names?|index|row( (id|names?))?|unnamed: 0|__index_level_0__"
+ANY_ID = "id|names?|index|row( (id|names?))?|unnamed: 0|__index_level_0__"
 CLASS = "(class|label|target)(es|s)?|class (label|name)"
 LIKELY_CLASS = "y|outcome|diagnosis|phenotype|condition"
 MAYBE_CLASS = (
@@ -29,12 +29,15 @@ MAYBE_CLASS = (
     "|(sample |cell |sub|tumou?r |cancer )?type|(class|label|group|sample type) (id|code|num|number)"
 )
 NEVER_CLASS = "sex|gender|age|batch|replicate|lane|plate|fold|split|date|title|description|source name|eweight"
+NUMBERING = r"(s[.] |serial |row )?(no|nr|num|number)[.]?|#|.+[\x20._-]id"
 SUMMARY = "total|grand total|__[a-z_]+|n_(unmapped|multimapping|nofeature|ambiguous)"
-SAMPLE_FACT = "|".join([SAMPLE_ID, SUBJECT, ANY_ID, CLASS, LIKELY_CLASS, MAYBE_CLASS, NEVER_CLASS])
+SAMPLE_FACT = "|".join([SAMPLE_ID, SUBJECT, ANY_ID, NUMBERING, CLASS, LIKELY_CLASS, MAYBE_CLASS, NEVER_CLASS])
 ABOUT_GENES = "|".join([GENE_ID, SYMBOL, GENE_FACT])
 
 GENE_LIKE = "ens[a-z]*[gt][0-9]{6,}.*|.+_[as]t|ilmn_[0-9]+|cg[0-9]{8}|a_[0-9]+_p[0-9]+|mimat[0-9]+|hsa-.+|gene [0-9]+"
 SAMPLE_LIKE = "gsm[0-9]+.*|tcga[-.].+|gtex[-.].+|[sed]rr[0-9]+.*|.+[.](bam|cel)([.]gz)?|(sample|patient) [0-9]+"
+_WRAPPING = re.compile(r"^.*[/\\](?=.*\.)|^x(?=\d)|\.(bam|sam|cel|txt|fastq)(\.gz)?$")
+_MARKS = re.compile(r"[\W_]+")
 
 
 def matching(names: Sequence[str], pattern: str) -> Array:
@@ -53,8 +56,7 @@ def among(names: Sequence[str], wanted: Iterable[str]) -> Array:
 
 def loosely(sample: str) -> str:
     """What is left of an id after R, which turns `1-a` into `X1.a`, or without a file's folder and extension."""
-    stem = re.sub(r"^.*[/\\](?=.*\.)|\.(bam|sam|cel|txt|fastq)(\.gz)?$", "", sample.casefold())
-    return re.sub(r"[\W_]+", ".", re.sub(r"^x(?=\d)", "", stem))
+    return _MARKS.sub(".", _WRAPPING.sub("", sample.casefold()))
 
 
 def distinct(ids: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """`read`: from a file as people have it to a dataset."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -18,7 +19,7 @@ from metaframe.data.loading import load_columns, load_table, naming
 from metaframe.data.samples import Samples
 from metaframe.data.sheets import gene_symbols, join
 from metaframe.data.simulate import demo
-from metaframe.errors import MetaframeError, listing, suggest
+from metaframe.errors import MetaframeError, listing
 
 Source = str | PathLike[str]
 
@@ -41,6 +42,8 @@ class Options:
     decimal: str | None = None
 
     def __attrs_post_init__(self) -> None:
+        if not isinstance(self.labels, str | PathLike | None):
+            raise MetaframeError(f"labels must be the path of a file, not a {type(self.labels).__name__}.")
         if isinstance(self.drop, str):
             raise MetaframeError(f"drop must be a list of names, such as [{self.drop!r}].")
         for name, choices in (("samples_in", ("rows", "columns")), ("decimal", (".", ","))):
@@ -60,7 +63,7 @@ def read(path: Source, labels: Source | None = None, target: str | None = None, 
 
 def read_samples(path: Source, genes: Iterable[str], **options: Any) -> Dataset:
     """Read new samples, with all their genes and without labels. `genes` shows which way the table lies."""
-    return Study.open(path, Options(**options | {"labels": None}), frozenset(genes)).unlabelled()
+    return Study.open(path, attrs.evolve(Options(**options), labels=None), frozenset(genes)).unlabelled()
 
 
 @attrs.frozen
@@ -113,11 +116,10 @@ class Study:
             if before is not after:
                 repeats = [new for old, new in zip(before, after, strict=True) if old != new]
                 notes = [*notes, f"Repeated {what} ids have a suffix ({len(repeats):,}): {listing(repeats, 4)}."]
-        if late := [name for name in drop if name not in table.dropped]:
-            notes = [*notes, f"Left out on request: {listing(late)}."]
-            if labels and not (found := names.among(late, samples + genes)).all():
-                name = late[found.argmin()]
-                raise MetaframeError(f"{self.source}: there is no {name!r} to drop. {suggest(name, samples + genes)}")
+        for name in (name for name in drop if name not in table.dropped):
+            # Only a note, since the same options serve a study and its test set.
+            found = names.among(samples + genes, [name]).any()
+            notes = [*notes, f"Left out {name!r}." if found else f"There is no {name!r} to drop; check its spelling."]
         kept = kept & ~names.among(samples, drop)
         is_gene = ~names.among(genes, drop)
         is_gene[copies] = False
@@ -142,6 +144,7 @@ class Study:
 
 def _request(options: Options, sheet: Columns | None, known_genes: frozenset[str]) -> Request:
     columns = list((sheet or {}).values())
+    once = (cell for cells in columns for cell, count in Counter(cells).items() if cell and count == 1)
     return Request(
         samples_in=options.samples_in,
         id_column=options.id_column,
@@ -150,7 +153,7 @@ def _request(options: Options, sheet: Columns | None, known_genes: frozenset[str
         traits=tuple(name for name in (options.target, options.groups) if name),
         drop=tuple(options.drop),
         known_genes=known_genes,
-        known_samples=frozenset().union(*columns) - {""} if len(columns) > 1 else frozenset(),
+        known_samples=frozenset(once if len(columns) > 1 else ()),
         label_count=len(columns[0]) if len(columns) == 1 else None,
     )
 

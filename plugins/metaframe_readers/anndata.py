@@ -17,6 +17,7 @@ class AnnData(Reader):
     """An .h5ad file, dense or sparse. `part` is `raw` or a layer's name; left out, it is X."""
 
     signature = rb"\x89HDF"
+    binary = True
 
     def read(self, path: Path, request: Request) -> Table:
         from metaframe.data import names

@@ -20,6 +20,7 @@ class Excel(Reader):
     """An .xlsx, .xls or .ods workbook. `part` names the sheet; left out, it is the one sheet of numbers."""
 
     signature = rb"PK\x03\x04|\xd0\xcf\x11\xe0"
+    binary = True
 
     def read(self, path: Path, request: Request) -> Table:
         from metaframe.data.tables.grid import Grid
@@ -64,7 +65,8 @@ def _sheets(path: Path, wanted: str | None) -> dict[str, Rows]:
         raise MetaframeError(f"it has no sheet {wanted!r}. {suggest(wanted, book.sheet_names)}")
     sheets: dict[str, Rows] = {}
     for name in [wanted] if wanted else book.sheet_names:
-        if rows := book.get_sheet_by_name(name).to_python(skip_empty_area=False):
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if rows := sheet.to_python(skip_empty_area=False, preserve_errors=True):
             sheets[name] = cast(Rows, rows)
     if not sheets:
         raise MetaframeError("it has no cells. Save it again.")

@@ -57,7 +57,7 @@ def _preamble(lines: Iterable[str]) -> tuple[list[str], int, Columns]:
     reader = Dialect().rows(line if line.lstrip('"').startswith(("!Sample_", "ID_REF")) else "" for line in lines)
     fields: list[list[str]] = []
     size = 0
-    for row in filter(None, reader):
+    for row in ([cell.strip() for cell in cells] for cells in reader if cells):
         if row[0] == "ID_REF":
             return row, reader.line_num, _traits(fields, row[1:])
         fields.append(row)
@@ -74,14 +74,14 @@ def _traits(fields: list[list[str]], samples: list[str]) -> Columns:
         if kind == "geo_accession":
             traits[kind] = cells[: len(samples)]
         elif kind in _FIELDS and _FIELDS[kind] not in traits:
-            traits[_FIELDS[kind]] = [cell.strip() for cell in cells[: len(samples)]]
+            traits[_FIELDS[kind]] = cells[: len(samples)]
         elif kind.startswith("characteristics_"):
             unnamed += 1
             channel = "" if kind.endswith("ch1") else f" ({kind[-3:]})"
             # A sample that lacks one characteristic has its later ones a line higher, so go by the name in each cell.
             for at, cell in enumerate(cells[: len(samples)]):
-                named = re.fullmatch(r"\s*([^:]+?)\s*:\s*(.*?)\s*", cell)
-                name, value = (named[1] + channel, named[2]) if named else (f"characteristics{unnamed}", cell.strip())
+                named = re.fullmatch(r"([^:]+?)\s*:\s*(.*)", cell)
+                name, value = (named[1] + channel, named[2]) if named else (f"characteristics{unnamed}", cell)
                 if value:
                     column = traits[next((known for known in traits if known.lower() == name.lower()), name)]
                     column[at] = f"{column[at]}; {value}" if column[at] else value

@@ -20,6 +20,7 @@ class Matlab(Reader):
     """A .mat file. `part` names the matrix; the labels are a vector such as `Y`."""
 
     signature = rb"MATLAB \d\.\d MAT-file"
+    binary = True
 
     def read(self, path: Path, request: Request) -> Table:
         from metaframe.data.tables.grid import as_text

@@ -12,6 +12,7 @@ class Parquet(Reader):
     """A Parquet table, with genes in rows or in columns."""
 
     signature = rb"PAR1[\x00-\x1f]"
+    binary = True
 
     def read(self, path: Path, request: Request) -> Table:
         import pyarrow as pa

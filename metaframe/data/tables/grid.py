@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from metaframe.arrays import Array, Floats, Ints
 from metaframe.components import Request
 from metaframe.data import limits, names
-from metaframe.data.tables.cells import parse
+from metaframe.data.tables.cells import Cells, parse
 
 
 @attrs.frozen(eq=False)
@@ -43,12 +43,12 @@ class Grid:
         self._pieces: list[tuple[Array, Array, Array, Array]] = []
         self._text_bytes: list[int] = []
 
-    def fill(self, rows: Ints, cells: pa.Array) -> None:
+    def fill(self, rows: Ints, cells: Cells) -> None:
         """`cells` holds those rows end to end."""
         width = len(self.header)
         verbatim = np.tile(self._verbatim, (len(rows), 1))
         if self._traits:
-            verbatim[names.among(cells[::width].to_pylist(), self._traits)] = True
+            verbatim[names.among(cells.texts(width * np.arange(len(rows))).to_pylist(), self._traits)] = True
         parsed = parse(cells, verbatim, self._decimal)
         self.numbers[rows] = parsed.numbers
         self.filled[rows] = True
@@ -57,10 +57,10 @@ class Grid:
 
     def fill_rows(self, rows: Sequence[int], cells: Sequence[Sequence[str]]) -> None:
         if rows:
-            self.fill(np.asarray(rows), pa.array(list(chain.from_iterable(cells)), pa.string()))
+            self.fill(np.asarray(rows), Cells.of(chain.from_iterable(cells)))
 
     def fill_column(self, column: int, cells: Sequence[str]) -> None:
-        parsed = parse(pa.array(cells, pa.string()), np.ones((len(cells), 1), dtype=bool), self._decimal)
+        parsed = parse(Cells.of(cells), np.ones((len(cells), 1), dtype=bool), self._decimal)
         self.numbers[:, column] = parsed.numbers[:, 0]
         self._add_texts(parsed.places, np.full_like(parsed.places, column), parsed.texts, parsed.is_word)
 

@@ -65,9 +65,14 @@ def _is_above_header(rows: Sequence[Sequence[str]], filled: list[int], at: int, 
     wordy = not any(map(is_number, rows[below][:_GLIMPSE]))
     if rows[at][0].startswith(COMMENTS):
         return wordy or rows[below][0].startswith(COMMENTS)
-    names_ids = names.matching([rows[below][0].strip()], f"{names.SAMPLE_ID}|{names.GENE_ID}|{names.SYMBOL}")[0]
     gain = filled[below] - filled[at]
-    return wordy and (gain > 1 or (gain >= 0 and names_ids) or (gain > 0 and below > at + 1) or len(rows[at]) < 2)
+    if not wordy or gain < 0:
+        return False
+    if gain > 1 or names.matching([rows[below][0].strip()], f"{names.SAMPLE_ID}|{names.GENE_ID}|{names.SYMBOL}")[0]:
+        return True
+    # One cell less is also the look of a header that leaves its corner out or empty.
+    alone = filled[at] == 1 and bool(rows[at][0]) and not names.matching(rows[below][:1], names.CLASS)[0]
+    return gain == 1 and (below > at + 1 or (alone and any(map(is_number, rows[-1]))))
 
 
 def _is_data(row: Sequence[str]) -> bool:
@@ -76,7 +81,7 @@ def _is_data(row: Sequence[str]) -> bool:
     numbers = [cell.strip() for cell in cells if is_number(cell)]
     measured = sum(not number.isdigit() for number in numbers)
     return (
-        len(numbers) > len(cells) / 2
+        len(numbers) >= len(cells) / 2
         and measured > len(numbers) / 4
         and not names.matching([row[0].strip()], f"|{names.SAMPLE_FACT}|{names.ABOUT_GENES}")[0]
     )

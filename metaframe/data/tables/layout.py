@@ -36,7 +36,9 @@ def lay_out(grid: Grid, request: Request, notes: tuple[str, ...] = ()) -> Table:
 
     is_gene, is_trait = _sort_genes(genes, request, unnamed_are_genes=genes is rows)
     is_sample = samples.has_numbers & ~samples.is_text & ~names.among(samples.names, request.drop)
-    is_sample &= ~names.matching(samples.names, f"{names.ABOUT_GENES}|{names.SUMMARY}" + "|" * (samples is columns))
+    is_sample &= ~names.matching(samples.names, f"{names.ABOUT_GENES}|{names.SUMMARY}")
+    if samples is columns:
+        is_sample &= ~names.matching(samples.names, f"|{names.ANY_ID}")
     if not is_gene.any() or not is_sample.any():
         raise MetaframeError(f"it holds only ids and annotation. {_NEEDED}")
     in_rows, in_columns = (is_sample, is_gene) if samples is rows else (is_gene, is_sample)
@@ -105,7 +107,7 @@ def _sides(grid: Grid) -> tuple[Side, Side]:
 def _sort_genes(side: Side, request: Request, unnamed_are_genes: bool) -> tuple[Array, Array]:
     """Which lines are genes, and which are traits of the samples."""
     unnamed = np.array(side.names, dtype=object) == ""
-    is_trait = names.matching(side.names, names.SAMPLE_FACT)
+    is_trait = names.matching(side.names, f"{names.SAMPLE_FACT}|{names.GENE_FACT}")
     for at in np.flatnonzero(names.among(side.names, ["y"])).tolist():  # Also a gene of the fruit fly.
         is_trait[at] = len(set(cells := side.cells(at))) <= len(cells) / 2
     is_trait &= ~names.among(side.names, request.known_genes)

@@ -51,7 +51,8 @@ def id_column(columns: Side, filled: Array, request: Request) -> int | None:
         (names.matching(columns.names, names.SYMBOL), 0.0),
         (names.matching(columns.names, names.SUBJECT), 1.0),
         (plain & columns.is_text, 0.9),
-        (unnamed, 1.0),
+        (names.matching(columns.names, names.NUMBERING) & columns.is_text, 0.9),
+        (unnamed | names.matching(columns.names, names.NUMBERING), 1.0),
     ]
     for chosen, distinct in choices:
         for column in np.flatnonzero(usable & chosen)[:5].tolist():
@@ -133,7 +134,7 @@ def _has_classes(side: Side) -> bool:
     """Whether some line is named like a trait of samples, or is text with repeated values."""
     named = names.matching(side.names, f"{names.LIKELY_CLASS}|{names.MAYBE_CLASS}")
     for at in np.flatnonzero((side.is_text | named) & ~names.matching(side.names, names.ABOUT_GENES))[:20]:
-        cells = [cell for cell in side.cells(int(at)) if cell]
-        if 1 < len(set(cells)) <= len(cells) / 2 or (named[at] and side.is_text[at]):
+        cells = [cell.casefold() for cell in side.cells(int(at)) if cell]
+        if 1 < len(set(cells)) <= 0.7 * len(cells) or (named[at] and side.is_text[at]):
             return True
     return False

@@ -27,7 +27,7 @@ def sniff(file: TextFile, decimal: str | None) -> tuple[Dialect, Header]:
         raise MetaframeError("it is a web page, XML or JSON, not a table. Download the file itself, or export CSV.")
     plain = [line for line in lines if line.strip() and not line.startswith(COMMENTS)]
     dialect = Dialect(_separator(plain))
-    limits.check(max((line.count(dialect.separator) for line in plain), default=0), limits.SIDE, "columns")
+    limits.check(max((line.count(dialect.separator) for line in lines), default=0), limits.SIDE, "columns")
 
     reader = dialect.rows(lines)
     rows, starts = [], [0]

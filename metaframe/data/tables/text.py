@@ -5,22 +5,24 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from io import StringIO
 from itertools import chain, islice
 from typing import Any
 
 import attrs
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from metaframe.components import Request
-from metaframe.data.files import TextFile
+from metaframe.data import limits
+from metaframe.data.files import TextFile, count_line_ends
+from metaframe.data.tables.cells import Cells
 from metaframe.data.tables.grid import Grid
 from metaframe.data.tables.header import COMMENTS
 from metaframe.errors import MetaframeError
 
-_BLOCK = 1 << 20
-_MOST_THREADS = 6
+_BLOCK = 1 << 22
+_MOST_THREADS = 4
 
 
 @attrs.frozen
@@ -54,14 +56,17 @@ def read_grid(file: TextFile, header: list[str], skip: int, dialect: Dialect, re
         deque(islice(stream, skip), maxlen=0)
         start = 0
         while block := stream.read(_BLOCK) + stream.readline():
+            block += "" if block.endswith("\n") else "\n"
+            if len(block) > _BLOCK + limits.SIDE:
+                limits.check(block.count(dialect.separator, _BLOCK), limits.SIDE, "columns")
             if (bare := dialect.unquoted(block)) is None:
                 # A quoted cell may run past the block's last line.
-                lines = [line + "\n" for line in block.removesuffix("\n").split("\n")]
-                start += _fill_carefully(grid, start, chain(lines, stream), len(lines), dialect)
+                start += _fill_carefully(grid, start, chain(StringIO(block), stream), block.count("\n"), dialect)
                 continue
-            lines = bare.removesuffix("\n").split("\n")
-            running.append(pool.submit(_fill_quickly, grid, start, lines, dialect))
-            start += len(lines)
+            text = bare.encode()
+            count = count_line_ends(text)
+            running.append(pool.submit(_fill_quickly, grid, start, text, count, dialect))
+            start += count
             if len(running) > threads:
                 running.popleft().result()
         for task in running:
@@ -69,18 +74,19 @@ def read_grid(file: TextFile, header: list[str], skip: int, dialect: Dialect, re
     return grid
 
 
-def _fill_quickly(grid: Grid, start: int, lines: list[str], dialect: Dialect) -> None:
-    texts = pa.array(lines, pa.string())
-    if dialect.separator == " ":
-        rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(texts))
+def _fill_quickly(grid: Grid, start: int, text: bytes, count: int, dialect: Dialect) -> None:
+    """Lines without quotes. Unless each has one cell for each column, they take the slower way."""
+    letters, width = np.frombuffer(text, np.uint8), len(grid.header)
+    is_end = letters == ord(dialect.separator)
+    is_end |= letters == ord("\n")
+    ends = np.flatnonzero(is_end)
+    line_ends = ends[width - 1 :: width]
+    regular = len(ends) == count * width and (letters[line_ends] == ord("\n")).all()
+    # The position after the last line's end wraps round to the first line.
+    if regular and ord(dialect.comments[0]) not in letters.take(line_ends + 1, mode="wrap"):
+        grid.fill(start + np.arange(count), Cells.ending_at(text, ends))
     else:
-        rows = pc.split_pattern(texts, dialect.separator)
-    regular = rows.value_lengths().to_numpy() == len(grid.header)
-    regular &= ~pc.starts_with(texts, dialect.comments[0]).to_numpy(False)
-    if regular.all():
-        grid.fill(start + np.arange(len(lines)), rows.flatten())
-    else:
-        _fill_carefully(grid, start, iter(lines), len(lines), dialect)
+        _fill_carefully(grid, start, StringIO(text.decode()), count, dialect)
 
 
 def _fill_carefully(grid: Grid, start: int, lines: Iterator[str], count: int, dialect: Dialect) -> int:

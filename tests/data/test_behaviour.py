@@ -1,0 +1,240 @@
+"""What becomes a sample, a gene, a class or a group."""
+
+import json
+
+import numpy as np
+import pytest
+
+from metaframe import MetaframeError, read
+from metaframe.cli import main
+from metaframe.data.reading import read_samples
+
+MATRIX = "gene,a,b,c,d\ng1,1.5,2.5,3.5,4.5\ng2,5,6,7,8.5\n"
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, name="data.csv"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+def table(**columns):
+    """Samples in rows, with two genes after the given columns."""
+    count = len(next(iter(columns.values())))
+    rng = np.random.default_rng(0)
+    columns = {"sample": [f"s{n}" for n in range(count)]} | columns | {"g1": rng.random(count), "g2": rng.random(count)}
+    return "\n".join(",".join(map(str, row)) for row in [columns, *zip(*columns.values(), strict=True)])
+
+
+def noted(data, *words):
+    return any(all(word in note for word in words) for note in data.notes)
+
+
+def test_labels_are_joined_by_id_and_the_unmatched_listed(file):
+    data = read(file(MATRIX), file("id,kind\nz,x\nd,y\nc,\na,x\n", "labels.csv"), "kind")
+    assert data.y.to_dict() == {"a": "x", "d": "y"}
+    assert data.X["g1"].tolist() == [1.5, 4.5]
+    assert noted(data, "not in the label file", ": b.")
+    assert noted(data, "match no sample", ": z.")
+    assert noted(data, "lack of a label", "b, c")
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "d,y\nc,y\nb,x\na,x\n",
+        "kind\nd,y\nc,y\nb,x\na,x\n",
+        "kind,file\ny,/runs/D.bam\ny,/runs/C.bam\nx,/runs/B.bam\nx,/runs/A.bam\n",
+        "id kind\nd y\nc  y\nb x\na x\na x\n",
+        "kind\nx\nx\ny\ny\n",
+        "x\nx\ny\ny\n",
+        "4 2 1\n# y x\n1 1 0 0\n",
+        "4 2 1\n# x y\n2 2 1 1\n",
+        "4 2 1\n# y x\nx x y y\n",
+    ],
+)
+def test_forms_of_label_file(file, sheet):
+    assert read(file(MATRIX), file(sheet, "labels.txt")).y.tolist() == ["x", "x", "y", "y"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "message"),
+    [
+        ("id,kind\nq,x\nr,x\ns,y\nt,y\n", "none of its ids"),
+        ("id,class\na,x\na,y\nb,x\nc,y\nd,y\n", "sample a has two rows"),
+        ("3 2 1\n# x y\n0 0 1\n", "3 labels for 4 samples"),
+        ("#numeric\n#age\n1 2 3 4\n", "continuous"),
+    ],
+)
+def test_bad_label_files(file, sheet, message):
+    with pytest.raises(MetaframeError, match=f"labels.txt: .*{message}"):
+        read(file(MATRIX), file(sheet, "labels.txt"))
+
+
+def test_a_sheet_of_patients_labels_each_of_their_samples(file):
+    data = read(
+        file("patient,g1\np1,1.5\np2,2.5\np1,3.5\np2,4\n"),
+        file("patient,class\np2,y\np1,x\n", "l.csv"),
+        groups="patient",
+    )
+    assert data.y.tolist() == ["x", "y", "x", "y"] and data.groups.tolist() == ["p1", "p2", "p1", "p2"]
+
+
+def test_spellings_of_a_label_are_one_class(file):
+    data = read(file(table(kind=["Tumor", " tumor ", "Tumor", "Tumor.", "Normal", "Normal", "NORMAL\0", "?"])))
+    assert data.y.value_counts().to_dict() == {"Tumor": 4, "Normal": 3}
+
+
+def test_a_rare_na_is_no_label_unless_it_is_named(file):
+    path = file(table(kind=["a", "b"] * 5 + ["NA"]))
+    assert set(read(path).y) == {"a", "b"}
+    assert set(read(path, classes=["a", "NA"]).y) == {"a", "NA"}
+
+
+@pytest.mark.parametrize("classes", [["a=ab", "B=ab", "c"], {"a": "ab", "b": "ab", "c": "c"}])
+def test_classes_are_kept_and_merged(file, classes):
+    data = read(file(table(kind=list("abcd") * 2)), classes=classes)
+    assert data.y.tolist() == ["ab", "ab", "c"] * 2
+    assert noted(data, "left out", "d 2")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "--target.*'kind' \\(a 3, b 3\\).*'site'"),
+        ({"target": "knid"}, "Did you mean 'kind'"),
+        ({"target": "kind", "classes": ["c"]}, "no class 'c'"),
+        ({"target": "kind", "groups": "donor"}, "no column 'donor'"),
+        ({"label_pattern": "("}, "not a regular expression"),
+        ({"label_pattern": "zz"}, "matches nothing"),
+        ({"samples_in": "cols"}, "'rows' or 'columns'"),
+    ],
+)
+def test_mistakes_name_the_mend(file, options, message):
+    with pytest.raises(MetaframeError, match=message):
+        read(file(table(kind=list("aaabbb"), site=list("xyxyxy"))), **options)
+
+
+def test_sex_is_never_taken_for_the_class(file):
+    with pytest.raises(MetaframeError, match="--target"):
+        read(file(table(sex=list("FMFMFM"))))
+
+
+@pytest.mark.parametrize("values", [np.linspace(0.1, 9, 60), np.arange(60) // 2 + 30, np.arange(60) % 8 / 3])
+def test_a_continuous_target_is_refused(file, values):
+    with pytest.raises(MetaframeError, match="'score' is continuous"):
+        read(file(table(score=values)), target="score")
+
+
+def test_ids_groups_and_copies_of_the_label_are_no_genes(file):
+    kinds = np.arange(12) % 3
+    columns = {
+        "kind": np.array(list("abc"))[kinds],
+        "litter": np.arange(12) // 2,
+        "No": range(12),
+        "age": range(30, 42),
+    }
+    data = read(file(table(**columns, slide_id=range(12), code=kinds * 2.5, is_a=1 * (kinds == 0))), groups="litter")
+    assert data.X.columns.tolist() == ["g1", "g2"]
+    assert data.groups.nunique() == 6
+    assert noted(data, "label in numbers", "code, is_a")
+
+
+def test_a_code_of_merged_classes_is_no_gene(file):
+    data = read(file(table(kind=list("abc") * 3, code=[1, 2, 3] * 3)), classes=["a=x", "b=x", "c"])
+    assert "code" not in data.X
+
+
+def test_annotation_and_tallies_are_no_samples_or_genes(file):
+    text = "Geneid,Symbol,Chr,Length,x_1,x_2,y_1,y_2\n11,A,1,90,1,2,3,4\n12,,X,80,5,6,7,9\n__no_feature,,,,9,9,9,8\n"
+    data = read(file(text), label_pattern=r"(.)_\d")
+    assert data.y.to_dict() == {"x_1": "x", "x_2": "x", "y_1": "y", "y_2": "y"}
+    assert data.X.columns.tolist() == ["11", "12"] and data.symbols == {"11": "A"}
+
+
+def test_repeated_genes_stay_distinct_and_keep_their_symbol(file):
+    path = file("probe,a,b,c,d\nclass,x,x,y,y\np,1,2,3,4\np,2,3,4,6\np__2,3,4,5,7\nq,1,2,1,3\n")
+    annotation = file("^Annotation\n#ID = probe\nID\tGB_ACC\tGene Symbol\np\tU1\tTP53\nq\tU2\t---\n!end\n", "gpl.txt")
+    data = read(path, annotation=annotation)
+    assert data.X.columns.tolist() == ["p", "p__3", "p__2", "q"]
+    assert data.symbols == {"p": "TP53", "p__3": "TP53"}
+
+
+def test_an_unclear_orientation_is_not_guessed(file):
+    path = file(",a1,a2,b1,b2\nu,1,2,3,4\nv,5,6,7,9\n")
+    with pytest.raises(MetaframeError, match="--samples-in rows or --samples-in columns"):
+        read(path, label_pattern="[ab]")
+    assert read(path, label_pattern="[ab]", samples_in="columns").X.shape == (4, 2)
+
+
+@pytest.mark.parametrize("word", ["oops", "inf", "#DIV/0!", "<0.1", "1.2.3", "2024-01-01"])
+def test_text_among_numbers_is_placed(file, word):
+    path = file(f"# comment\nsample,class,g1,g2\na,x,1,2\n\nb,x,3,{word}\nc,y,5,6\nd,y,7,9\n")
+    with pytest.raises(MetaframeError, match=r"row 5 \(b\), column 4 \(g2\)"):
+        read(path)
+    assert read(path, drop=["g2"]).X.shape == (4, 1)
+    assert read(path, drop=["b"]).X.shape == (3, 2)
+
+
+def test_a_comma_that_may_mark_thousands_is_not_guessed(file):
+    path = file("sample\tclass\tg1\tg2\na\tx\t1,234\t1\nb\ty\t2,345\t2\n")
+    with pytest.raises(MetaframeError, match="--decimal"):
+        read(path)
+    assert read(path, decimal=",").X["g1"].tolist() == [1.234, 2.345]
+
+
+def test_a_table_without_a_header_loses_no_sample(file):
+    data = read(file("1.5,-2,x\n2.5,3,x\n3.5,4,y\n4.5,6,y\n"))
+    assert data.X.to_numpy().tolist() == [[1.5, -2], [2.5, 3], [3.5, 4], [4.5, 6]]
+
+
+def test_windows_text_far_into_a_file(tmp_path):
+    rows = [f"s{n},{'sain' if n < 25 else 'récidive'}," + ",".join([f"{n}.123456789"] * 4000) for n in range(30)]
+    header = "sample,class," + ",".join(f"g{n}" for n in range(4000))
+    (tmp_path / "t.csv").write_text("\n".join([header, *rows]), encoding="cp1252")
+    assert set(read(tmp_path / "t.csv").y) == {"sain", "récidive"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sample,class,g1,g2,g3\nnew,,1,2,3\n",
+        "sample,kind,g1,g2,g3\nnew,tumor,1,2,3\n",
+        "g1,g2,g3\n1,2,3\n",
+        "gene,new\ng1,1\ng2,2\ng3,3\n",
+        ",new\nclass,tumor\ng1,1\ng2,2\ng3,3\n",
+        "new\ng1,1\ng2,2\ng3,3\n",
+        "My sample\nprobe,new\ng1,1\ng2,2\ng3,3\n",
+        "g1,1.0\ng2,2.0\ng3,3.0\n",
+    ],
+)
+def test_one_new_sample(file, text):
+    data = read_samples(file(text), ["g2", "g3"])
+    assert data.X.to_dict("records") == [{"g1": 1, "g2": 2, "g3": 3}] and data.y is None
+
+
+def test_a_missing_file_is_named_with_its_neighbour(file):
+    with pytest.raises(MetaframeError, match=r"no such file. Did you mean 'data.csv'"):
+        read(file(MATRIX).with_name("dta.csv"))
+
+
+def test_inspect_as_json(file, capsys):
+    path = file(table(kind=list("aaabbb"), flat=[1] * 6, void=[""] * 6))
+    assert main(["inspect", str(path), "--json"]) == 0
+    facts = json.loads(capsys.readouterr().out)
+    assert (facts["samples"], facts["genes"], facts["missing"], facts["classes"]) == (6, 4, 6, {"a": 3, "b": 3})
+    assert (facts["constant_genes"], facts["empty_genes"]) == (["flat"], ["void"])
+
+
+def test_inspect_helps_when_the_label_is_unclear_and_prints_text_as_it_is(file, capsys):
+    assert main(["inspect", str(file(table(kind=["[red]", "[/b]"] * 3, site=list("xxxyyy"))))]) == 0
+    shown = capsys.readouterr().out
+    assert all(words in shown for words in ("6 samples, 2 genes", "kind: [red] 3, [/b] 3", "site: x 3", "--target"))
+
+
+def test_inspect_the_demo(capsys):
+    assert main(["inspect", "demo", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["classes"] == read("demo").y.value_counts().to_dict()
