@@ -114,9 +114,9 @@ def scenes(largest: int = 40, *, choice: bool = False) -> st.SearchStrategy[Scen
     )
 
 
-def installed(contract: type[T]) -> tuple[type[T], ...]:
+def installed(contract: Any) -> tuple[Any, ...]:
     """The registered classes that keep a contract."""
-    classes = registry().components[contract.kind]  # type: ignore[attr-defined]
+    classes = registry().components[contract.kind]
     return tuple(cls for _, cls in sorted(classes.items()) if issubclass(cls, contract))
 
 
@@ -131,7 +131,7 @@ def _any_of(classes: tuple[type[T], ...]) -> st.SearchStrategy[T]:
 
 
 @st.composite
-def searches(draw: st.DrawFn, **given: st.SearchStrategy[Any]) -> Search:
+def searches(draw: st.DrawFn, /, **given: st.SearchStrategy[Any]) -> Search:
     """Short searches of any installed parts that suit each other. `given` draws the fields that it names."""
     representation = draw(given.pop("representation", _any_of(installed(Representation))))
     moves = _any_of(tuple(move for move in installed(Move) if suits(move, representation)))

@@ -15,7 +15,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 
 from metaframe.components import Component, Filter, Fitness, Reader, Representation
 from metaframe.errors import MetaframeError, suggest
-from metaframe.recipes import Recipe, load_recipe
+from metaframe.recipes import RecipeSource, load_recipe
 from metaframe.recipes.structure import hints
 from metaframe.registry import registry
 from metaframe.search import Search
@@ -30,7 +30,7 @@ from metaframe.testing.strategies import installed, parameters, searches, suits
 
 EXAMPLES = 30
 OPERATORS: dict[str, type[OperatorCase]] = {"pick": PickCase, "move": MoveCase, "keep": KeepCase}
-Subject = type[Component] | Component | Recipe | str | os.PathLike[str]
+Subject = type[Component] | Component | RecipeSource
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -108,7 +108,11 @@ def _checks(subject: Any, files: list[Path]) -> Iterator[Check]:
     elif isinstance(subject, str) and not Path(subject).is_file():
         yield from _named_checks(subject, files)
     else:
-        yield from _recipe_checks(subject, getattr(subject, "name", subject))
+        yield from _recipe_checks(subject, _title(subject))
+
+
+def _title(recipe: Any) -> str:
+    return os.fspath(recipe) if isinstance(recipe, str | os.PathLike) else getattr(recipe, "name", "custom")
 
 
 def _named_checks(name: str, files: list[Path]) -> Iterator[Check]:
@@ -156,7 +160,7 @@ def _load(source: Any) -> None:
 
 
 def _component_checks(subject: Any, files: list[Path]) -> Iterator[Check]:
-    cls = subject if isinstance(subject, type) else type(subject)
+    cls: Any = subject if isinstance(subject, type) else type(subject)
     if "name" not in vars(cls):
         raise MetaframeError(f'{cls.__name__} is no component yet; put @component("its-name") above the class.')
     title, parts = f"{cls.kind} {cls.name}", _varied(cls) if subject is cls else st.just(subject)
@@ -178,7 +182,7 @@ def _component_checks(subject: Any, files: list[Path]) -> Iterator[Check]:
         yield from laws(FilterCase if issubclass(cls, Filter) else cases[cls.kind], parts)
 
 
-def _varied(cls: type[Any]) -> st.SearchStrategy[Any]:
+def _varied(cls: Any) -> st.SearchStrategy[Any]:
     """A fitness inside a stage is replaced by an instant one, as fitnesses have laws of their own."""
     instant = {name: st.just(Landscape()) for name, hint in hints(cls).items() if hint is Fitness}
     return searches(**instant) if cls is Search else parameters(cls, **instant)

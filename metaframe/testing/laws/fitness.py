@@ -36,7 +36,8 @@ class FitnessCase(Case):
 
     def law_valid(self) -> None:
         """gives one finite score, or NaN, for each subset"""
-        scores = require_array(self.act(**self.inputs() | {"floors": None}), "The scores", "fiu", 1)
+        problem, subsets, _ = self.inputs().values()
+        scores = require_array(self.act(problem, subsets, None), "The scores", "fiu", 1)
         require(len(scores) == self.subsets, f"It gave {len(scores)} scores for {self.subsets} subsets.")
         require(not np.isinf(scores).any(), f"It gave {scores.tolist()}. Answer NaN where there is no score.")
 
