@@ -35,7 +35,7 @@ def _leader(ranking: Ranking, data_sets: int) -> str:
     others = [f"{name} has {ranking.means[name]:.1%}" for name in YARDSTICKS if name in ranking.means.keys() - leaders]
     return (
         f"By held-out balanced accuracy on {counted(data_sets, 'data set')}, {listing(scores)} "
-        f"{'ranks first' if len(leaders) == 1 else 'share first place'}{'; ' if others else ''}{' and '.join(others)}."
+        f"{'has' if len(leaders) == 1 else 'share'} the best mean rank{'; ' if others else ''}{' and '.join(others)}."
     )
 
 

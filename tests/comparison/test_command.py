@@ -64,7 +64,7 @@ def test_a_time_limit_leaves_a_run_that_refuses_changed_inputs_and_then_finishes
     write_study("b.csv", *toy(20, 30, seed=9))
     assert "data > b > values" in command("resume", "run", status=2).err
     write_study("b.csv", *toy(20, 30, seed=1))
-    assert "first" in command("resume", "run").out
+    assert "the best mean rank" in command("resume", "run").out
     assert len(held_out("run")) == 6
 
 
