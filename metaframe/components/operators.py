@@ -89,7 +89,8 @@ class Step:
 
     def contest(self, ranking: Ints, count: int, entrants: int) -> Ints:
         """The winners of `count` contests between random members; `ranking` lists the rows from best to worst."""
-        return ranking.take(self.below(len(ranking), count * entrants).reshape(entrants, count).min(axis=0))
+        places: Ints = self.below(len(ranking), count * entrants).reshape(entrants, count).min(axis=0)
+        return ranking[places]
 
     def heirs(self, scores: Floats, sizes: Ints) -> Ints:
         """For a keep: each member's best child, or the member itself where it has none."""

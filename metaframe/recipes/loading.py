@@ -35,7 +35,7 @@ def load_recipe(source: RecipeSource = None, settings: Mapping[str, Any] | None 
 def _table(source: Any, folder: Path, extending: tuple[Path, ...]) -> dict[str, Any]:
     """The recipe's table, with what it extends and sets worked in."""
     if isinstance(source, Recipe):
-        return as_table(source)
+        return dict(as_table(source))
     if isinstance(source, Mapping):
         table = {"name": "custom", **source}
     elif isinstance(source, str | os.PathLike):
@@ -45,7 +45,7 @@ def _table(source: Any, folder: Path, extending: tuple[Path, ...]) -> dict[str, 
         table, folder, extending = {"name": path.stem, **_read(path)}, path.parent, (*extending, path)
     else:
         raise MetaframeError(f"A recipe is a name, a path or a mapping, not {source!r}.")
-    if isinstance(table.get("format"), int) and table["format"] > FORMAT:  # type: ignore[operator]
+    if isinstance(table.get("format"), int) and table["format"] > FORMAT:
         raise MetaframeError(f"The recipe {table['name']} has format {table['format']}; upgrade metaframe to use it.")
     settings = table.pop("set", {})
     if not isinstance(settings, Mapping):

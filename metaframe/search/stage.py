@@ -73,7 +73,10 @@ class Search(Stage):
     def budgeted(self, evaluations: int) -> "Search":
         # Rounds need their own ending, or the first would spend it all.
         stop = attrs.evolve(self.stop, evaluations=evaluations) if self.rounds > 1 else Stop(evaluations=evaluations)
-        return attrs.evolve(self, stop=stop)
+        return self._until(stop)
+
+    def _until(self, stop: Stop) -> "Search":
+        return attrs.evolve(self, stop=stop)  # type: ignore[misc]
 
     def narrow(self, problem: Problem) -> Outcome:
         outcome = Loop(self, attrs.evolve(problem, key=(*problem.key, 0))).run()
@@ -86,8 +89,6 @@ class Search(Stage):
             smaller = attrs.evolve(
                 problem.narrowed(outcome.genes), key=(*problem.key, round_), starts=(np.arange(pools[-1]),)
             )
-            outcome = outcome.then(
-                Loop(attrs.evolve(self, stop=attrs.evolve(self.stop, evaluations=left)), smaller).run()
-            )
+            outcome = outcome.then(Loop(self._until(attrs.evolve(self.stop, evaluations=left)), smaller).run())
             pools.append(len(outcome.genes))
         return attrs.evolve(outcome, details={**outcome.details, "pools": pools}) if self.rounds > 1 else outcome

@@ -11,7 +11,7 @@ from metaframe.scoring.folds import fold_count, units_per_class
 
 
 def empty_gene_notes(X: Floats, genes: Sequence[str]) -> list[str]:
-    empty = [genes[column] for column in np.flatnonzero(np.isnan(X).all(axis=0))]
+    empty = [genes[column] for column in np.flatnonzero(np.isnan(X).all(axis=0)).tolist()]
     return [f"{len(empty)} gene(s) have no value in any sample and were dropped: {listing(empty)}."] if empty else []
 
 

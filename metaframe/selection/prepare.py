@@ -47,7 +47,8 @@ def medians(X: Floats) -> Floats:
     ordered = np.array(X.T, order="C")
     ordered.sort(axis=1)
     known, genes = len(X) - np.count_nonzero(np.isnan(ordered), axis=1), np.arange(X.shape[1])
-    return np.nan_to_num((ordered[genes, (known - 1) // 2] + ordered[genes, known // 2]) / 2)
+    middle: Floats = (ordered[genes, (known - 1) // 2] + ordered[genes, known // 2]) / 2
+    return np.nan_to_num(middle)
 
 
 def fill_from_neighbours(X: Floats) -> Floats:

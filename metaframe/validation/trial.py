@@ -68,7 +68,7 @@ class Trial:
         )
         if self.test.size and outcome.finished:
             fold = _Fold(self.plan, study, y, train, self.test, problem, columns)
-            model, held_out = fold.fit(outcome.genes), study.X[np.ix_(self.test, answer["genes"])]
+            model, held_out = fold.fit(outcome.genes), study.X[np.ix_(self.test, columns[outcome.genes])]
             answer["predicted"] = model.predict(held_out).tolist()
             if self.evidence:
                 answer["probabilities"] = model.probabilities(held_out).tolist()

@@ -7,6 +7,8 @@ import numpy as np
 from metaframe.arrays import Array, Floats, Ints
 from metaframe.components import Move, Step, component, param
 
+MOST_CHANCE = 0.95  # no gene becomes certain, so the search can still drop it
+
 
 @component("eda")
 class Eda(Move):
@@ -20,6 +22,9 @@ class Eda(Move):
     rate: float = param(0.08, "The learning rate.", least=0, most=1)
     share: float = param(0.5, "The part of the population to learn from.", above=0, most=1)
     weights: Literal["none", "svm"] = param("none", "Whether W is 1, or the gene's linear SVM weight scaled to 0..1.")
+    rescale: bool = param(
+        True, "Scale p so that children are as large as those members; else p halves each generation."
+    )
 
     def propose(self, genomes: Array, step: Step) -> Array:
         population = step.population
@@ -31,6 +36,8 @@ class Eda(Move):
             target *= mean_weight / (mean_weight.max() or 1)
         chances, beta = step.shared("chances", start=0.5), step.rng.random(len(target))
         chances[:] = self.rate * beta * chances + (1 - self.rate) * (1 - beta) * target
+        if self.rescale and chances.any():
+            chances[:] = np.minimum(chances * population.sizes[teachers].mean() / chances.sum(), MOST_CHANCE)
         return step.rng.random(genomes.shape) < chances
 
 

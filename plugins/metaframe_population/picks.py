@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from metaframe.arrays import Ints
+from metaframe.arrays import Floats, Ints
 from metaframe.components import Pick, Step, component, param
 
 
@@ -51,7 +51,7 @@ class Roulette(Pick):
             weights = np.where(scored, weights - weights.min(where=scored, initial=0), 0)
             if not weights.any():
                 weights = scored + float(not scored.any())
-        wheel = weights.cumsum()
+        wheel: Floats = weights.cumsum()
         return wheel[:-1].searchsorted(step.rng.random(_count(self.share, step)) * wheel[-1], side="right")
 
 

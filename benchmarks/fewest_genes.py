@@ -1,0 +1,57 @@
+"""The fewest genes with which `anneal` reaches GBC's six best scores: python benchmarks/fewest_genes.py
+
+Every study gets the same pool, budget and seeds. scikit-learn confirms each panel, and `validate` shows how the same
+search does on samples that it has not seen.
+"""
+
+import time
+from concurrent.futures import ProcessPoolExecutor
+
+from common import print_table, study
+from sklearn.impute import SimpleImputer
+from sklearn.model_selection import LeaveOneOut, cross_val_score
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
+
+from metaframe import GeneSelector, validate
+
+PUBLISHED = {
+    "colon": (10, 0.9838),
+    "leukemia": (4, 1.0),
+    "lung-beer": (4, 1.0),
+    "srbct": (6, 1.0),
+    "lymphoma": (4, 1.0),
+    "leukemia-3c": (8, 1.0),
+}
+POOL, BUDGET, SEEDS = 2000, 500_000, 3
+
+
+def fewest(name: str) -> list[object]:
+    data, (size, target), began = study(name), PUBLISHED[name], time.process_time()
+    settings = {"f-test.genes": POOL, "search.stop": {"evaluations": BUDGET, "score": target}}
+    tries = (
+        GeneSelector("anneal", genes, settings=settings, random_state=seed).fit(data.X, data.y)
+        for genes in range(1, size + 1)
+        for seed in range(SEEDS)
+    )
+    found = next(selector for selector in tries if selector.search_score_ >= target)
+    seconds, genes = time.process_time() - began, found.get_feature_names_out()
+    panel = scale(SimpleImputer(strategy="median").fit_transform(data.X[genes]))
+    confirmed = cross_val_score(SVC(kernel="linear"), panel, data.y, cv=LeaveOneOut()).mean()
+    held_out = validate(data, recipe="anneal", n_genes=len(genes)).held_out.accuracy
+    published, ours = f"{target * 100:.2f} ({size})", f"{found.search_score_ * 100:.2f} ({len(genes)})"
+    return [
+        name,
+        published,
+        ours,
+        f"{confirmed * 100:.2f}",
+        f"{held_out * 100:.1f}",
+        f"{seconds:.0f}",
+        ", ".join(genes),
+    ]
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor() as pool:
+        header = ["Study", "GBC's best (genes)", "`anneal` (genes)", "scikit-learn", "Held out", "Seconds", "Panel"]
+        print_table(header, pool.map(fewest, PUBLISHED))
