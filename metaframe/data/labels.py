@@ -62,6 +62,8 @@ def infer_target(traits: Columns) -> str:
     if len(named := _named(list(traits), names.CLASS)) == 1:
         return named[0]
     possible = candidates(traits)
+    for name in subjects(possible):
+        del possible[name]
     # Of two traits that split the samples alike, such as a name and its code, the name stands for both.
     splits: dict[tuple[int, ...], str] = {}
     for name in sorted(possible, key=lambda name: all(map(is_number, possible[name]))):
@@ -80,6 +82,18 @@ def infer_target(traits: Columns) -> str:
     choices = "; ".join(f"{name!r} ({describe(sizes, 4)})" for name, sizes in list(possible.items())[:15])
     hint = f" Or use --label-pattern REGEX on the titles ({listing(traits['title'], 2)})." if "title" in traits else ""
     raise UnclearLabels(f"it is not clear which column holds the classes. Give --target with one of: {choices}.{hint}")
+
+
+def subjects(sizes: Mapping[str, Mapping[str, int]]) -> list[str]:
+    """The traits that name a patient or the like. With a few values, a column `case` holds classes instead."""
+    return [name for name in _named(list(sizes), f"{names.SUBJECT}|sample( id)?") if len(sizes[name]) > 3]
+
+
+def coded_columns(values: Floats) -> Array:
+    """The few columns of small whole numbers that could be classes. Of discretised data, none."""
+    some = values[:: max(1, len(values) // 50)]
+    coded = np.flatnonzero(np.isin(some, range(-1, 11)).all(axis=0) & (np.ptp(some, axis=0) > 0))
+    return coded if len(coded) <= 5 else coded[:0]
 
 
 def _named(titles: list[str], pattern: str) -> list[str]:

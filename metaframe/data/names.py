@@ -16,8 +16,8 @@ GENE_ID = (
 )
 SYMBOL = "(gene|hgnc|hugo|mgi) symbols?|symbols?|(external )?gene names?|genes?|features?"
 GENE_FACT = (
-    "(gene )?(description|title|type|biotype|length)|(abs )?call(.[0-9]+)?|chr|chrom|chromosome|start|end|strand"
-    "|(effective|transcript) length|width|locus|position|biotype|gweight|.*detection( p val(ue)?)?"
+    "(gene )?(description|title|biotype|length)|gene type|(abs )?call(.[0-9]+)?|chr|chrom|chromosome|start|end|strand"
+    "|(effective|transcript) length|width|locus|position|gweight|.*detection( p val(ue)?)?"
 )
 SAMPLE_ID = "(sample|array|specimen|cell)s?( (id|name|no|number))?|(sample |cell )?barcodes?|geo accession|file name"
 SUBJECT = "(patient|subject|donor|individual|participant|case|mouse|animal|pair)s?( (id|no|number))?"

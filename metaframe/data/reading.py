@@ -14,7 +14,7 @@ from metaframe.arrays import Array
 from metaframe.components import Columns, Request, Table
 from metaframe.data import names
 from metaframe.data.dataset import Dataset
-from metaframe.data.labels import label_copies
+from metaframe.data.labels import UnclearLabels, coded_columns, label_copies
 from metaframe.data.loading import load_columns, load_table, naming
 from metaframe.data.samples import Samples
 from metaframe.data.sheets import gene_symbols, join
@@ -96,9 +96,13 @@ class Study:
         options = self.options
         with naming(options.labels or self.source):
             groups, group_notes = self.samples.groups(options.groups, options.group_pattern)
-            written, labels, notes = self.samples.classes(
-                options.target, options.label_pattern, options.classes, options.groups
-            )
+            try:
+                written, labels, notes = self.samples.classes(
+                    options.target, options.label_pattern, options.classes, options.groups
+                )
+            except UnclearLabels as error:
+                coded = listing(self.table.genes[at] for at in coded_columns(self.table.values))
+                raise UnclearLabels(f"{error} Numbers that could be classes: {coded}." if coded else error) from None
         kept = np.array([bool(label) for label in labels])
         copies = label_copies(self.table.values, np.where(kept, written, "")).tolist()
         if copies:

@@ -63,13 +63,21 @@ class Samples:
 
     def groups(self, name: str | None, pattern: str | None) -> tuple[list[str] | None, list[str]]:
         if name is None and pattern is None:
-            return None, []
+            return None, self._hint_at_groups()
         cells, source = self._column(name, pattern)
         groups = ["" if group == "NA" else group for group in labels.tidy(cells)]
         notes = [f"Groups are from {source}."]
         if alone := [sample for sample, group in zip(self.ids, groups, strict=True) if not group]:
             notes.append(f"Samples without a group each form their own ({len(alone):,}): {listing(alone)}.")
         return [group or f"only {sample}" for sample, group in zip(self.ids, groups, strict=True)], notes
+
+    def _hint_at_groups(self) -> list[str]:
+        sizes = {name: labels.class_sizes(cells) for name, cells in self.traits.items()}
+        return [
+            f"Some samples share a {name!r}. To keep them in one fold, give --groups {name!r}."
+            for name in labels.subjects(sizes)
+            if max(sizes[name].values()) > 1
+        ]
 
     def _column(self, name: str | None, pattern: str | None) -> tuple[list[str], str]:
         """The cells, and words for where they are from. A pattern alone tries the titles, then the ids."""

@@ -118,6 +118,26 @@ def test_mistakes_name_the_mend(file, options, message):
         read(file(table(kind=list("aaabbb"), site=list("xyxyxy"))), **options)
 
 
+def test_a_numeric_column_is_offered_but_not_taken_for_the_class(file):
+    path = file(table(sick=[0, 1] * 3))
+    with pytest.raises(MetaframeError, match=r"--target.*could be classes: sick"):
+        read(path)
+    assert read(path, target="sick").X.columns.tolist() == ["g1", "g2"]
+
+
+def test_repeated_patients_are_pointed_out(file):
+    data = read(file(table(patient=np.arange(8) // 2, type=list("ab") * 4)))
+    assert set(data.y) == {"a", "b"} and noted(data, "--groups 'patient'")
+
+
+@pytest.mark.parametrize(
+    "text", ["id,class,g1\na,x,1\nb,y,2\nc,y,bad\n", "gene,a,b\nclass,x,y\ng1,1,2\ng2,bad,bad\ng3,3,4\n"]
+)
+def test_a_whole_row_of_text_among_the_values_is_reported(file, text):
+    with pytest.raises(MetaframeError, match="'bad' in row 4"):
+        read(file(text))
+
+
 def test_sex_is_never_taken_for_the_class(file):
     with pytest.raises(MetaframeError, match="--target"):
         read(file(table(sex=list("FMFMFM"))))

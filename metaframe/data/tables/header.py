@@ -77,14 +77,12 @@ def _is_above_header(rows: Sequence[Sequence[str]], filled: list[int], at: int, 
 
 def _is_data(row: Sequence[str]) -> bool:
     """Names may be numbers, but seldom fractions or negative."""
-    cells = row[:_GLIMPSE]
-    numbers = [cell.strip() for cell in cells if is_number(cell)]
+    cells = [cell.strip() for cell in row[:_GLIMPSE]]
+    numbers = [cell for cell in cells if is_number(cell)]
+    if len(numbers) < len(cells) / 2 or names.matching(cells[:1], f"|{names.SAMPLE_FACT}|{names.ABOUT_GENES}")[0]:
+        return False
     measured = sum(not number.isdigit() for number in numbers)
-    return (
-        len(numbers) >= len(cells) / 2
-        and measured > len(numbers) / 4
-        and not names.matching([row[0].strip()], f"|{names.SAMPLE_FACT}|{names.ABOUT_GENES}")[0]
-    )
+    return measured > len(numbers) / 4 or bool(names.matching(cells[:1], names.GENE_LIKE)[0])
 
 
 def as_columns(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Columns:

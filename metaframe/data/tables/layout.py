@@ -34,6 +34,7 @@ def lay_out(grid: Grid, request: Request, notes: tuple[str, ...] = ()) -> Table:
         notes += (f"Samples are in {samples_in}: {reason}.",)
     samples, genes = (rows, columns) if samples_in == "rows" else (columns, rows)
 
+    _doubt_text_rows(rows, request, samples is rows)
     is_gene, is_trait = _sort_genes(genes, request, unnamed_are_genes=genes is rows)
     is_sample = samples.has_numbers & ~samples.is_text & ~names.among(samples.names, request.drop)
     is_sample &= ~names.matching(samples.names, f"{names.ABOUT_GENES}|{names.SUMMARY}")
@@ -104,6 +105,18 @@ def _sides(grid: Grid) -> tuple[Side, Side]:
     )
 
 
+def _doubt_text_rows(rows: Side, request: Request, are_samples: bool) -> None:
+    """Rows about the samples lie above or below the values. One among them is spoilt, and must be reported."""
+    numeric = np.flatnonzero(rows.has_numbers)
+    inner = np.flatnonzero(rows.is_text)
+    inner = inner[(inner > numeric[0]) & (are_samples | (inner < numeric[-1]))]
+    titles = [rows.names[at] for at in inner]
+    inner = inner[
+        ~names.matching(titles, f"|{names.SAMPLE_FACT}|{names.ABOUT_GENES}") & ~names.among(titles, request.traits)
+    ]
+    rows.is_text[inner], rows.has_numbers[inner] = False, True
+
+
 def _sort_genes(side: Side, request: Request, unnamed_are_genes: bool) -> tuple[Array, Array]:
     """Which lines are genes, and which are traits of the samples."""
     unnamed = np.array(side.names, dtype=object) == ""
@@ -132,7 +145,7 @@ def _refuse_words(grid: Grid, rows: Side, in_rows: Array, in_columns: Array) -> 
     elif re.fullmatch(r"-?\d+([.,'\s]\d+)+", word):
         mend = "Save numbers without thousands separators."
     row_name = f" ({rows.names[row]})" if rows.names[row] else ""
-    others = f", nor are {len(wrong) - 1:,} other cells" if len(wrong) > 1 else ""
+    others = f" (the first of {len(wrong):,} such cells)" if len(wrong) > 1 else ""
     raise MetaframeError(
         f"{word[:40]!r} in row {grid.first_row + row}{row_name}, column {column + 1} ({grid.header[column]}) "
         f"is not a number{others}. {mend}"

@@ -124,6 +124,7 @@ def _evidence(rows: Side, columns: Side, id_name: str | None, request: Request) 
     says_samples = names.matching([id_name or ""], f"{names.SAMPLE_ID}|{names.SUBJECT}")[0]
     yield _has_classes(columns) and (says_samples or not tall), _has_classes(rows), "that is how the classes run"
     yield wide, tall, "the other side is over ten times as long"
+    yield says_samples and len(down) < _MANY, False, "the header names the rows as samples"
 
 
 def _share(flags: list[bool]) -> float:
