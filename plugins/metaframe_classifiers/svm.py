@@ -33,6 +33,7 @@ class Svm(Classifier):
             degree=self.degree,
             coef0=self.coef0,
             class_weight="balanced" if self.balanced else None,
+            random_state=0,  # left unset, each fit would draw from numpy's global generator
         )
 
     def tuned(self, problem: Problem) -> "Svm":
