@@ -22,7 +22,7 @@ from metaframe.search import Search
 from metaframe.testing.laws.case import BrokenLaw
 from metaframe.testing.laws.fitness import FitnessCase
 from metaframe.testing.laws.operators import KeepCase, MoveCase, OperatorCase, PickCase
-from metaframe.testing.laws.reader import NoiseCase, ReaderCase, claimed
+from metaframe.testing.laws.reader import NoiseCase, ReaderCase, is_for
 from metaframe.testing.laws.representation import RepresentationCase
 from metaframe.testing.laws.stages import FilterCase, RecipeCase, StageCase
 from metaframe.testing.probes import Landscape
@@ -175,7 +175,7 @@ def _component_checks(subject: Any, files: list[Path]) -> Iterator[Check]:
             )
     elif issubclass(cls, Reader):
         yield from laws(NoiseCase, parts)
-        if own := [path for path in files if claimed(cls(), path)]:
+        if own := [path for path in files if is_for(cls(), path)]:
             yield from laws(ReaderCase, parts, own)
     else:
         cases = {"representation": RepresentationCase, "fitness": FitnessCase, "stage": StageCase}

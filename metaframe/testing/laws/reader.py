@@ -12,11 +12,17 @@ from metaframe.components import Columns, Reader, Request, Table
 from metaframe.data.files import open_bytes
 from metaframe.errors import MetaframeError
 from metaframe.testing.laws.case import Case, require, require_array
+from metaframe.testing.strategies import installed
 
 
 def claimed(reader: Reader, path: Path) -> bool:
     with open_bytes(path) as stream:
         return reader.claims(path, stream.read(2**16).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff"))
+
+
+def is_for(reader: Reader, path: Path) -> bool:
+    ahead = [other() for other in installed(Reader) if reader.last_resort and not other.last_resort]
+    return claimed(reader, path) and not any(claimed(other, path) for other in ahead)
 
 
 @attrs.frozen(kw_only=True)
