@@ -76,5 +76,6 @@ class Classifier(Fitness):
         from metaframe.scoring import subset_scorer
         from metaframe.scoring.folds import inner_splits
 
-        splits = inner_splits(self.cv, problem.y, problem.groups, problem.rng("folds"))
+        # Seeded by the run alone, so that a subset scores the same in every stage and round.
+        splits = inner_splits(self.cv, problem.y, problem.groups, np.random.default_rng(problem.key[0]))
         return subset_scorer(problem.X, problem.y, self.estimator(), splits, self.scoring)
