@@ -8,13 +8,15 @@ SMO (Fan, Chen and Lin, JMLR 6, 2005) takes over when many are, or if the active
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from metaframe.arrays import Floats, Ints
-from metaframe.kernels.gram import Rows, add_row, fetch
-from metaframe.kernels.jit import inlined, routine, template
-from metaframe.kernels.vectors import NO_KEY, add_scaled, key, place_of
+from metaframe.kernels.gram import Rows, fetch
+from metaframe.kernels.jit import inlined, routine
+from metaframe.kernels.vectors import NO_KEY, key, place_of
 
 _EXACT = 1e-7
-_NEAR = 1e-4
+_NEAR = 5e-4
 """The violations at which the active set and SMO stop. libsvm stops at 1e-3."""
 _PIVOT, _INVERSE, _ONES, _TARGET, _SOLVED, _STEP, _MOVED, _SPARE = range(8)
 NOTES = 8
@@ -27,12 +29,13 @@ class Dual(NamedTuple):
     beta: Floats
     residual: Floats
     way: Floats  # 1 or -1: the way that a β at an end of its range can move. Else 0.
+    spans: Ints  # Starts and stops of two runs that hold the samples that take part. Other residuals go stale.
     free: Ints  # The other β.
     factor: Floats  # L of the LDLᵀ of the kernel plus a constant, over the free β.
     notes: Floats  # (free, NOTES): D, 1/D, L⁻¹1, the residual to remove, L⁻¹ of that, and the step.
 
 
-@template
+@inlined
 def solve(rows: Rows, x: Floats, dual: Dual, free: int, most_free: int, excess: float) -> tuple[float, bool]:
     """Optimise from a point whose β sum to `excess`. Gives the bias, NaN on failure, and whether a free β pins it."""
     free = _pivot(rows, x, dual, free, most_free, excess)
@@ -40,6 +43,25 @@ def solve(rows: Rows, x: Floats, dual: Dual, free: int, most_free: int, excess: 
         if _is_inside(dual.beta[dual.free[place]], dual.bound[dual.free[place]]):
             return dual.residual[dual.free[place]], True
     return _bias(dual) if free >= 0 or _smo(rows, x, dual) else (math.nan, False)
+
+
+@inlined
+def _parts(dual: Dual) -> int:
+    return 1 + (dual.spans[2] < dual.spans[3])
+
+
+@inlined
+def _span(dual: Dual, part: int) -> range:
+    return range(np.uint64(dual.spans[2 * part]), np.uint64(dual.spans[2 * part + 1]))  # Unsigned, so it vectorises.
+
+
+@inlined
+def account(rows: Rows, x: Floats, dual: Dual, sample: int, change: float) -> None:
+    """Update the residuals for a change in one β."""
+    row = rows.cells[fetch(rows, x, sample)]
+    for part in range(_parts(dual)):
+        for i in _span(dual, part):
+            dual.residual[i] -= change * row[i]
 
 
 @inlined
@@ -91,11 +113,11 @@ def _pivot(rows: Rows, x: Floats, dual: Dual, listed: int, most_free: int, exces
             sample = free[blocker]
             low, high = _ends(dual.bound[sample])
             beta[sample], way[sample] = (high, -1.0) if notes[blocker, _STEP] > 0 else (low, 1.0)
-            add_row(residual, -notes[blocker, _MOVED], rows, x, sample)
+            account(rows, x, dual, sample, notes[blocker, _MOVED])
             size -= 1
             _remove(dual, size, blocker)
         for place in range(size):
-            add_row(residual, -notes[place, _MOVED], rows, x, free[place])
+            account(rows, x, dual, free[place], notes[place, _MOVED])
             notes[place, _MOVED] = 0.0
         listed = size
         if size == 0:
@@ -105,8 +127,9 @@ def _pivot(rows: Rows, x: Floats, dual: Dual, listed: int, most_free: int, exces
         else:
             bias = residual[free[0]]
             worst = NO_KEY
-            for i in range(len(way)):
-                worst = max(worst, key(way[i] * (residual[i] - bias), i))
+            for part in range(_parts(dual)):
+                for i in _span(dual, part):
+                    worst = max(worst, key(way[i] * (residual[i] - bias), i))
             entering = place_of(worst)
             if not way[entering] * (residual[entering] - bias) > _EXACT:
                 for place in range(size):
@@ -212,7 +235,7 @@ def _balance(rows: Rows, x: Floats, dual: Dual, excess: float) -> None:
             cut = excess if abs(excess) < abs(dual.beta[i]) else dual.beta[i]
             dual.beta[i] -= cut
             excess -= cut
-            add_row(dual.residual, cut, rows, x, i)
+            account(rows, x, dual, i, -cut)
 
 
 @routine
@@ -221,18 +244,20 @@ def _smo(rows: Rows, x: Floats, dual: Dual) -> bool:
     bound, beta, residual, diagonal = dual.bound, dual.beta, dual.residual, rows.diagonal
     for _ in range(10_000_000):
         best = NO_KEY
-        for i in range(len(beta)):
-            found = key(residual[i], i)
-            best = max(best, found if beta[i] < _ends(bound[i])[1] else NO_KEY)
+        for part in range(_parts(dual)):
+            for i in _span(dual, part):
+                found = key(residual[i], i)
+                best = max(best, found if beta[i] < _ends(bound[i])[1] else NO_KEY)
         if best == NO_KEY:
             break
         up = place_of(best)
         row, top, own = rows.cells[fetch(rows, x, up)], residual[up], diagonal[up] * (1 + 1e-13) + 1e-100
         best = NO_KEY
-        for i in range(len(beta)):
-            gap = top - residual[i]
-            found = key(gap * gap / abs(own + diagonal[i] - 2 * row[i]), i)
-            best = max(best, found if (beta[i] > _ends(bound[i])[0]) & (gap > _NEAR) else NO_KEY)
+        for part in range(_parts(dual)):
+            for i in _span(dual, part):
+                gap = top - residual[i]
+                found = key(gap * gap / abs(own + diagonal[i] - 2 * row[i]), i)
+                best = max(best, found if (beta[i] > _ends(bound[i])[0]) & (gap > _NEAR) else NO_KEY)
         if best == NO_KEY:
             return math.isfinite(top)
         down = place_of(best)
@@ -242,6 +267,6 @@ def _smo(rows: Rows, x: Floats, dual: Dual) -> bool:
         step = beta[down] - low if beta[down] - low < step else step
         beta[up] = high if step == high - beta[up] else beta[up] + step
         beta[down] = low if step == beta[down] - low else beta[down] - step
-        add_scaled(residual, -step, row)
-        add_row(residual, step, rows, x, down)
+        account(rows, x, dual, up, step)
+        account(rows, x, dual, down, -step)
     return False

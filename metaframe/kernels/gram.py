@@ -7,7 +7,7 @@ import numpy as np
 from metaframe.arrays import Floats, Ints
 from metaframe.kernels.blas import self_products
 from metaframe.kernels.jit import inlined, routine, template
-from metaframe.kernels.vectors import add_scaled, copy, decay, fill
+from metaframe.kernels.vectors import add_rows, copy, decay, fill
 
 LINEAR, POLYNOMIAL, RADIAL = range(3)
 _MOST_CELLS = 1 << 23
@@ -81,10 +81,15 @@ def squared_distances(pairs: Pairs, x: Floats, sample: int, out: Floats) -> None
             out[i] = distance if distance > 0 else 0.0
     else:
         fill(out, 0.0)
-        for gene in range(len(x)):
+        for gene in range(len(x) % 4):
             own = x[gene, sample]
             for i in range(len(out)):
                 out[i] += (x[gene, i] - own) * (x[gene, i] - own)
+        for gene in range(len(x) % 4, len(x), 4):
+            p, q, r, s = x[gene, sample], x[gene + 1, sample], x[gene + 2, sample], x[gene + 3, sample]
+            for i in range(len(out)):
+                a, b, c, d = x[gene, i] - p, x[gene + 1, i] - q, x[gene + 2, i] - r, x[gene + 3, i] - s
+                out[i] += a * a + b * b + c * c + d * d
 
 
 @routine
@@ -108,11 +113,6 @@ def fetch(rows: Rows, x: Floats, sample: int) -> int:
     return slot
 
 
-@inlined
-def add_row(target: Floats, factor: float, rows: Rows, x: Floats, sample: int) -> None:
-    add_scaled(target, factor, rows.cells[fetch(rows, x, sample)])
-
-
 @routine
 def _compute_row(pairs: Pairs, shape: Floats, x: Floats, sample: int, out: Floats) -> None:
     if shape[0] == RADIAL:
@@ -121,10 +121,7 @@ def _compute_row(pairs: Pairs, shape: Floats, x: Floats, sample: int, out: Float
         copy(out, pairs.products[sample])
     else:
         fill(out, 0.0)
-        for gene in range(len(x)):
-            own = x[gene, sample]
-            for i in range(len(out)):
-                out[i] += own * x[gene, i]
+        add_rows(out, x[:, sample], x, 0)
     _transform(shape, out)
 
 

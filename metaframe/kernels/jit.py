@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import codegen, compiler, event
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -34,8 +34,8 @@ def kernel(function: Function) -> Function:
 
 def routine(function: Function) -> Function:
     """An inner loop of kernels. It may reorder sums. It counts no references, so it makes and returns no array."""
-    sums = {"reassoc", "contract", "nsz"}
-    compiled = numba.njit(function, no_cpython_wrapper=True, _nrt=False, fastmath=sums, **_OPTIONS)
+    options = {"fastmath": {"reassoc", "contract", "nsz"}, "no_cpython_wrapper": True, "_nrt": False}
+    compiled = numba.njit(function, pipeline_class=_RoutineCompiler, **options, **_OPTIONS)
     # numba would compile it again for each constant that a caller passes.
     typed = compiled.get_call_template
     compiled.get_call_template = lambda kinds, named: typed(tuple(map(numba.types.unliteral, kinds)), named)
@@ -52,6 +52,27 @@ def inlined(function: Function) -> Function:
 def template(function: Function) -> Function:
     """Code that is pasted into its caller before types are known, so it may take functions and still be cached."""
     return cast(Function, numba.njit(function, inline="always"))
+
+
+class _RoutineLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """numba optimises and emits a function again in each caller above it. A routine leaves both to its kernel."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+        self._get_module_for_linking()  # Kept for the callers, with the bodies that the next lines hide.
+        for function in self._final_module.functions:
+            if not function.is_declaration:
+                function.linkage = "available_externally"
+        super()._finalize_final_module()
+
+
+class _RoutineCompiler(compiler.Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        self.state.library = _RoutineLibrary(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        return super().define_pipelines()
 
 
 def _cache_on_disk(compiled: Any, digest: str) -> None:

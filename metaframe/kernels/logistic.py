@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from metaframe.arrays import Floats, Subsets
-from metaframe.kernels.blas import multiply
 from metaframe.kernels.crossval import Fold, Task, cross_validate, share_nothing
 from metaframe.kernels.jit import inlined, kernel, routine
 from metaframe.kernels.lbfgs import SCALARS, VECTORS, minimise
 from metaframe.kernels.metrics import for_ranking
-from metaframe.kernels.vectors import add_scaled, decay, dot, fill, reshaped
+from metaframe.kernels.vectors import add_dots, add_rows, add_scaled, decay, dot, fill
+
+_TILE = 512
 
 
 class Logistic(NamedTuple):
@@ -44,7 +45,8 @@ def logistic_regression(task: Task, model: Logistic, subsets: Subsets, floors: F
 @routine
 def _predict(task: Task, model: Logistic, work: _Work, fold: Fold, values: Floats) -> bool:
     classes = values.shape[1]
-    vectors = reshaped(work.vectors, VECTORS, (1 if classes == 2 else classes) * (len(fold.x) + 1))
+    unknowns = (1 if classes == 2 else classes) * (len(fold.x) + 1)
+    vectors = work.vectors[: VECTORS * unknowns].reshape((VECTORS, unknowns))
     if not minimise(_loss, (task, model, work, fold), vectors, work.scalars, model.tolerance, model.most_steps):
         return False
     for row in range(len(values)):
@@ -58,28 +60,27 @@ def _predict(task: Task, model: Logistic, work: _Work, fold: Fold, values: Float
 def _loss(problem: tuple[Task, Logistic, _Work, Fold], point: Floats, gradient: Floats) -> float:
     """The penalised mean loss. The point holds each class's weights, then the intercepts."""
     task, model, work, fold = problem
-    x, genes, binary = fold.x, len(fold.x), len(work.logits) == 2
-    fitted = 1 if binary else len(work.logits)
-    intercepts, class_weights = fitted * genes, model.class_weights[fold.number]
-    if binary:
-        fill(work.logits[0], 0.0)
-        fill(work.logits[1], point[genes])
-        for gene in range(genes):
-            add_scaled(work.logits[1], point[gene], x[gene])
-    else:
-        multiply(reshaped(point, fitted, genes), x, False, work.logits)
-        for label in range(fitted):
-            for i in range(x.shape[1]):
-                work.logits[label, i] += point[intercepts + label]
-    total = dot(class_weights, task.counts[fold.number])
+    genes, samples = fold.x.shape
+    fixed = 1 if len(work.logits) == 2 else 0
+    fitted, class_weights = len(work.logits) - fixed, model.class_weights[fold.number]
+    intercepts, total = fitted * genes, dot(class_weights, task.counts[fold.number])
+    fill(work.logits[0], 0.0)
+    for row in range(fitted):
+        fill(work.logits[fixed + row], point[intercepts + row])
+    for gene in range(0, genes, 4):  # Each tile of x serves all classes while it is in the cache.
+        for start in range(0, samples, _TILE):
+            for row in range(fitted):
+                logits = work.logits[fixed + row, start : start + _TILE]
+                add_rows(logits, point[row * genes + gene :], fold.x[gene : gene + 4], start)
     loss = _cross_entropy(task, work, fold.member, class_weights, total)
-    if binary:
-        for gene in range(genes):
-            gradient[gene] = dot(work.slopes[1], x[gene])
-    else:
-        multiply(work.slopes, x, True, reshaped(gradient, fitted, genes))
-    for label in range(fitted):
-        gradient[intercepts + label] = dot(work.slopes[label + binary], fold.member)
+    fill(gradient, 0.0)
+    for gene in range((genes - 1) // 4 * 4, -1, -4):  # Backwards, to begin with what the cache still holds.
+        for start in range(0, samples, _TILE):
+            for row in range(fitted):
+                slopes = work.slopes[fixed + row, start : start + _TILE]
+                add_dots(gradient[row * genes + gene :], slopes, fold.x[gene : gene + 4], start)
+    for row in range(fitted):
+        gradient[intercepts + row] = dot(work.slopes[fixed + row], fold.member)
     penalty = 1 / (model.C * total)
     add_scaled(gradient[:intercepts], penalty, point)
     return loss + penalty * dot(point[:intercepts], point) / 2

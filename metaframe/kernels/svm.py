@@ -11,16 +11,18 @@ import numpy as np
 
 from metaframe.arrays import Floats, Ints, Subsets
 from metaframe.kernels.crossval import Fold, Task, all_samples, cross_validate, gather
-from metaframe.kernels.dual import NOTES, Dual, solve
-from metaframe.kernels.gram import LINEAR, Rows, add_row, measure_pairs, new_rows, set_kernel
+from metaframe.kernels.dual import NOTES, Dual, account, solve
+from metaframe.kernels.gram import LINEAR, Rows, fetch, measure_pairs, new_rows, set_kernel
 from metaframe.kernels.jit import inlined, kernel, routine, template
 from metaframe.kernels.metrics import AUC
-from metaframe.kernels.vectors import copy, dot, moments
+from metaframe.kernels.vectors import add_scaled, copy, dot, moments
 
 SCALE, AUTO = -1.0, -2.0
 """Values of gamma that stand for scikit-learn's rules."""
 _MOST_FREE_LINEAR, _MOST_FREE = 200, 64
 """With more free vectors than this, SMO beats the active set."""
+_FEW_OTHERS = 200
+"""With fewer samples than this outside a pair, keeping their residuals fresh is cheaper than catching up."""
 
 
 class Svm(NamedTuple):
@@ -72,12 +74,13 @@ def _new_work(task: Task, most_genes: int) -> _Work:
     pairs, room = classes * (classes - 1) // 2, size + 1 if size < _MOST_FREE_LINEAR else _MOST_FREE_LINEAR + 1
     own, shared = np.empty((4, size)), np.empty((3 * pairs, size))
     lists = np.empty((pairs + 1, size + 1), np.int64)
-    dual = Dual(own[0], own[1], own[2], own[3], lists[pairs], np.empty((room, room)), np.empty((room, NOTES)))
+    factor, notes = np.empty((room, room)), np.empty((room, NOTES))
+    dual = Dual(own[0], own[1], own[2], own[3], np.empty(4, np.int64), lists[pairs], factor, notes)
     signs, betas, residuals = shared[:pairs], shared[pairs : 2 * pairs], shared[2 * pairs :]
     return _Work(new_rows(size, most_genes), dual, signs, betas, residuals, lists, np.empty(pairs))
 
 
-@template
+@routine
 def _begin(task: Task, svm: Svm, work: _Work, whole: Fold, risks: Floats) -> bool:
     _renew_kernel(svm, work.rows, whole, True)
     pair = 0
@@ -90,7 +93,7 @@ def _begin(task: Task, svm: Svm, work: _Work, whole: Fold, risks: Floats) -> boo
                 work.betas[pair, i] = 0.0
             supports[0], work.biases[pair] = -1, math.nan
             if svm.warm:
-                bias, pinned = _refit(svm, work, whole, pair, first, second, False)
+                bias, pinned = _refit(task, svm, work, whole, pair, first, second, False)
                 if bias != bias:
                     return False
                 copy(work.betas[pair], work.dual.beta)
@@ -105,7 +108,7 @@ def _begin(task: Task, svm: Svm, work: _Work, whole: Fold, risks: Floats) -> boo
     return True
 
 
-@template
+@inlined
 def _predict(task: Task, svm: Svm, work: _Work, fold: Fold, values: Floats) -> bool:
     """Votes, or for AUC the decision value of the later class."""
     new_kernel = task.standardise or svm.gamma == SCALE
@@ -122,7 +125,7 @@ def _predict(task: Task, svm: Svm, work: _Work, fold: Fold, values: Floats) -> b
                 continue
             bias, residual = work.biases[pair], work.residuals[pair]
             if new_kernel or not _still_holds(task, svm, work, fold, pair, first, second):
-                bias, residual = _refit(svm, work, fold, pair, first, second, new_kernel)[0], work.dual.residual
+                bias, residual = _refit(task, svm, work, fold, pair, first, second, new_kernel)[0], work.dual.residual
                 if bias != bias:
                     return False
             for row in range(len(values)):
@@ -166,11 +169,16 @@ def _renew_kernel(svm: Svm, rows: Rows, fold: Fold, new_values: bool) -> None:
 
 @routine
 def _refit(
-    svm: Svm, work: _Work, fold: Fold, pair: int, first: int, second: int, new_kernel: bool
+    task: Task, svm: Svm, work: _Work, fold: Fold, pair: int, first: int, second: int, new_kernel: bool
 ) -> tuple[float, bool]:
     """Solve one pair for one fold, from the solution on all samples cut down to the fold's bounds."""
     dual, signs, supports = work.dual, work.signs[pair], work.supports[pair]
     high, low = svm.costs[fold.number, first], svm.costs[fold.number, second]
+    starts, spans = task.class_starts, dual.spans
+    spans[0], spans[1], spans[2], spans[3] = starts[first], starts[first + 1], starts[second], starts[second + 1]
+    whole = len(signs) - (spans[1] - spans[0] + spans[3] - spans[2]) < _FEW_OTHERS
+    if whole:
+        spans[0], spans[1], spans[2], spans[3] = 0, len(signs), 0, 0
     for i in range(len(signs)):
         dual.way[i] = signs[i] * fold.member[i]
     for i in range(len(signs)):
@@ -189,6 +197,13 @@ def _refit(
         excess += dual.beta[sample] - before
         change = dual.beta[sample] - (0.0 if new_kernel else before)
         if change != 0:
-            add_row(dual.residual, -change, work.rows, fold.x, sample)
+            account(work.rows, fold.x, dual, sample, change)
         place += 1
-    return solve(work.rows, fold.x, dual, free, _MOST_FREE_LINEAR if svm.kind == LINEAR else _MOST_FREE, excess)
+    solution = solve(work.rows, fold.x, dual, free, _MOST_FREE_LINEAR if svm.kind == LINEAR else _MOST_FREE, excess)
+    if not whole:
+        copy(dual.residual, signs if new_kernel else work.residuals[pair])
+        for sample in range(len(signs)):
+            change = dual.beta[sample] - (0.0 if new_kernel else work.betas[pair, sample])
+            if change != 0:
+                add_scaled(dual.residual, -change, work.rows.cells[fetch(work.rows, fold.x, sample)])
+    return solution

@@ -7,7 +7,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from metaframe.arrays import Floats
-from metaframe.kernels.jit import inlined, template
+from metaframe.kernels.jit import inlined
 
 _EPSILON = float(np.finfo(np.float64).eps)
 _PLACE = (1 << 24) - 1
@@ -29,7 +29,7 @@ _bits_of, _from_bits = _reinterpreter(types.float64, types.int64), _reinterprete
 def key(value: float, place: int) -> int:
     """An integer that sorts as the value does, to 8 digits, and holds its place: an argmax becomes a plain maximum."""
     bits: int = _bits_of(value)
-    return ((bits ^ ((bits >> 63) & ~NO_KEY)) & ~_PLACE) | place
+    return ((bits ^ ((bits >> 63) & ~NO_KEY)) & ~_PLACE) | int(np.int64(place))
 
 
 @inlined
@@ -47,12 +47,6 @@ def decay(x: float) -> float:
     series = 1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * (1 / 120 + r * high)))))
     power: float = _from_bits((1023 - halvings) << 52)
     return series * power
-
-
-@template
-def reshaped(vector: Floats, rows: int, columns: int) -> Floats:
-    """The start of the vector, seen as a matrix."""
-    return vector[: rows * columns].reshape((rows, columns))
 
 
 @inlined
@@ -79,6 +73,34 @@ def dot(a: Floats, b: Floats) -> float:
     for i in range(len(a)):
         total += a[i] * b[i]
     return total
+
+
+@inlined
+def add_rows(target: Floats, factors: Floats, x: Floats, start: int) -> None:
+    """Add factors @ x, from column `start` on. Four rows at a time save three passes over the target."""
+    for row in range(len(x) % 4):
+        add_scaled(target, factors[row], x[row, start:])
+    for row in range(len(x) % 4, len(x), 4):
+        a, b, c, d = x[row, start:], x[row + 1, start:], x[row + 2, start:], x[row + 3, start:]
+        p, q, r, s = factors[row], factors[row + 1], factors[row + 2], factors[row + 3]
+        for i in range(len(target)):
+            target[i] += p * a[i] + q * b[i] + r * c[i] + s * d[i]
+
+
+@inlined
+def add_dots(target: Floats, vector: Floats, x: Floats, start: int) -> None:
+    """Add x @ vector, from column `start` on."""
+    for row in range(len(x) % 4):
+        target[row] += dot(vector, x[row, start:])
+    for row in range(len(x) % 4, len(x), 4):
+        a, b, c, d = x[row, start:], x[row + 1, start:], x[row + 2, start:], x[row + 3, start:]
+        p = q = r = s = 0.0
+        for i in range(len(vector)):
+            p, q, r, s = p + vector[i] * a[i], q + vector[i] * b[i], r + vector[i] * c[i], s + vector[i] * d[i]
+        target[row] += p
+        target[row + 1] += q
+        target[row + 2] += r
+        target[row + 3] += s
 
 
 @inlined

@@ -55,7 +55,7 @@ def _one_of(*choices: Any) -> Check:
     return lambda value: (value is None or np.isscalar(value)) and value in choices
 
 
-def _between(least: float, most: float = 1e100, kind: type = Real) -> Check:
+def _between(least: float, most: float = 1e100, kind: Any = Real) -> Check:
     return lambda value: isinstance(value, kind) and least <= value <= most
 
 
@@ -77,7 +77,7 @@ def _class_weights(rule: Any, task: Task, classes: Array) -> Floats | None:
         return shares / np.maximum(counts, 1)
     if rule and not (set(rule) <= set(classes.tolist()) and counts.all()):
         return None
-    return np.ones_like(counts) * [(rule or {}).get(name, 1.0) for name in classes.tolist()]
+    return np.full(counts.shape, [(rule or {}).get(name, 1.0) for name in classes.tolist()], np.float64)
 
 
 def svm_parameters(estimator: Any, task: Task, weights: Floats) -> svm.Svm:
