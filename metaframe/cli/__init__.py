@@ -1,6 +1,7 @@
 """The `metaframe` command. Each subcommand is a module with `configure` and `run`, which imports heavy code late."""
 
 import argparse
+import gc
 import os
 import sys
 import threading
@@ -54,6 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def script() -> None:
     """The installed command."""
+    gc.set_threshold(200_000)  # importing the libraries makes a million objects that are no garbage
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
@@ -63,6 +65,7 @@ def script() -> None:
         os._exit(0)
     if status and threading.active_count() > 1:
         os._exit(status)  # all is saved; a worker that is compiling, or deep in a batch, must not hold up the exit
+    gc.freeze()  # spares the last collection
     sys.exit(status)
 
 

@@ -69,7 +69,7 @@ def _carry_out(args: argparse.Namespace, contest: "Contest", inputs: dict[str, A
     from metaframe.comparison.export import export
     from metaframe.results.files import as_json
 
-    folder.begin(request(args), inputs)
+    folder.begin(request(args, folder), inputs)
     with running(args, folder, "Comparing") as runner:
         result = contest.run(runner)
         export(result, folder.path)

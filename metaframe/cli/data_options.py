@@ -1,7 +1,6 @@
 """The flags that say how to read a data file, shared by every command that takes one."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
 _FLAGS: dict[str, tuple[list[str], dict[str, Any]]] = {
@@ -39,8 +38,5 @@ def add_data_options(parser: ArgumentParser) -> None:
 
 
 def read_options(args: Namespace) -> dict[str, Any]:
-    """The keywords for `read` or `read_samples` that were given. Paths are absolute, so that a run can store them."""
-    given = {keyword: value for keyword in _FLAGS if (value := getattr(args, keyword)) is not None}
-    return given | {
-        keyword: str(Path(given[keyword]).absolute()) for keyword in given.keys() & {"labels", "annotation"}
-    }
+    """The keywords for `read` or `read_samples` that were given."""
+    return {keyword: value for keyword in _FLAGS if (value := getattr(args, keyword)) is not None}

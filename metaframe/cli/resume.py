@@ -19,7 +19,7 @@ def run(args: argparse.Namespace) -> int:
 
     path = args.run_dir.resolve()
     request = read_manifest(path)["request"]
-    asked, directory = request["arguments"], Path(request["directory"])
+    asked, directory = request["arguments"], path / request["directory"]
     if asked["command"] not in ("select", "compare"):
         raise MetaframeError(f"{path} is not the folder of a select or compare run.")
     # The request's file names are relative to where it was made.

@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import os
 import re
 import shlex
 import sys
@@ -38,10 +39,15 @@ def size(text: str) -> int | tuple[int, int | None]:
     return (int(match[1]), int(match[3]) if match[3] else None) if match[2] else int(match[1])
 
 
-def request(args: argparse.Namespace) -> dict[str, Any]:
+def request(args: argparse.Namespace, folder: "RunFolder") -> dict[str, Any]:
     """What `resume` needs to ask the same again."""
     arguments = {key: value for key, value in vars(args).items() if key not in NOT_RECORDED}
-    return {"directory": str(Path.cwd()), "arguments": arguments}
+    here, there = Path.cwd(), folder.path.resolve()
+    # Relative where it can be, so that a project's folder may be moved whole.
+    return {
+        "directory": os.path.relpath(here, there) if there.is_relative_to(here) else str(here),
+        "arguments": arguments,
+    }
 
 
 def resume_hint(folder: Path) -> str:

@@ -103,7 +103,7 @@ def _carry_out(args: argparse.Namespace, validation: "Validation", folder: "RunF
     cohort = None if validation.test is None else fingerprint(validation.test)
     inputs = {"data": fingerprint(validation.data), "test cohort": cohort}
     for recipe in recipes:
-        folder.begin(request(args), inputs | {"recipe": as_table(recipe)})
+        folder.begin(request(args, folder), inputs | {"recipe": as_table(recipe)})
     write_atomically(folder.path / "recipe.toml", as_toml(recipes[0]))
 
     with running(args, folder, "Selecting", alone=not validation.repeats) as runner:

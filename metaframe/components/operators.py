@@ -1,5 +1,7 @@
 """Contracts of the parts of a search: representation, pick, move and keep."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from typing import ClassVar
 

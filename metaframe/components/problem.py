@@ -1,5 +1,7 @@
 """What a stage is given, and what it gives back."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 from zlib import crc32
@@ -43,7 +45,7 @@ class Problem:
         entropy = np.array([*self.key, generation, crc32(name.encode())], dtype=np.uint32)
         return np.random.Generator(np.random.SFC64(np.random.SeedSequence(entropy)))
 
-    def narrowed(self, genes: Ints) -> "Problem":
+    def narrowed(self, genes: Ints) -> Problem:
         """The same samples over a part of the pool, which must begin with the must-keep genes."""
         place = np.full(self.space.size, -1)
         place[genes] = np.arange(len(genes))
@@ -72,7 +74,7 @@ class Outcome:
     """Choices made from the data, as JSON values, for the result."""
     finished: bool = True
 
-    def then(self, later: "Outcome") -> "Outcome":
+    def then(self, later: Outcome) -> Outcome:
         """This outcome, narrowed further by one whose pool was `self.genes`."""
         spent = self.history[-1][0] if self.history else 0
         return Outcome(

@@ -1,5 +1,7 @@
 """The solver loop. A search repeats phases, and a phase is pick, moves, evaluate, keep."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 class Loop:
     """One run of a search on one pool."""
 
-    def __init__(self, search: "Search", problem: Problem) -> None:
+    def __init__(self, search: Search, problem: Problem) -> None:
         self.search, self.problem = search, problem
         self.evaluator = Evaluator(search.fitness, problem, search.size_weight)
         self.generation = self.improved_at = 0
@@ -44,7 +46,7 @@ class Loop:
         control.checkpoint(self.problem.key, self._state, last=True)
         return self.evaluator.outcome(finished=self._ended())
 
-    def _run_phase(self, phase: "Phase") -> None:
+    def _run_phase(self, phase: Phase) -> None:
         rng = self.problem.rng(phase.name, self.generation)
         step = self._step(rng)
         members = np.asarray(phase.pick.choose(step), dtype=np.int64)
@@ -54,7 +56,7 @@ class Loop:
                 return
             self._breed(phase, members[first : first + batch], step if first == 0 else self._step(rng))
 
-    def _breed(self, phase: "Phase", members: Ints, step: Step) -> None:
+    def _breed(self, phase: Phase, members: Ints, step: Step) -> None:
         population, children = self.population, self.population.genomes.take(members, axis=0)
         step.members = members
         for position, move in enumerate(phase.moves):

@@ -1,7 +1,6 @@
 """Shares slow batches among threads. Scores depend on the subset alone, so results cannot change."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -14,6 +13,8 @@ WORTH_SHARING = 0.001  # seconds; handing over a quicker batch costs more than i
 def threaded(score: Scorer, threads: int) -> Scorer:
     if threads == 1:
         return score
+    from concurrent.futures import ThreadPoolExecutor
+
     pool, seconds_each = ThreadPoolExecutor(threads), 0.0  # its threads end when the scorer is dropped
 
     def timed(subsets: Subsets, floors: Floats | None) -> Floats:

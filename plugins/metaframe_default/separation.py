@@ -2,7 +2,10 @@ import numpy as np
 
 from metaframe.arrays import Floats, Subsets
 from metaframe.components import Fitness, Problem, Scorer, component, param
+from metaframe.errors import MetaframeError
 from metaframe_default.moments import Moments
+
+MOST_GENES = 5000
 
 
 @component("separation")
@@ -21,6 +24,10 @@ class Separation(Fitness):
         from metaframe_default.kernels import pair_separations
 
         samples, genes = problem.X.shape
+        if genes > MOST_GENES:
+            raise MetaframeError(
+                f"`separation` takes a pool of at most {MOST_GENES:,} genes, not {genes:,}: add a filter."
+            )
         moments = Moments.of(problem.X, problem.y)
         within = moments.residuals.T @ moments.residuals
         means = _borrowed(moments.means, within, self.borrowing * genes / samples)

@@ -1,6 +1,8 @@
 """Levy flights, as in "Informative Gene Selection for Cancer Classification with Microarray Data Using a
 Metaheuristic Framework"."""
 
+from __future__ import annotations
+
 import math
 
 import numpy as np
