@@ -6,6 +6,12 @@ import pytest
 from metaframe.registry import registry
 
 
+@pytest.fixture(scope="module", autouse=True)
+def installed_parts_only():
+    """Strategies draw from the registry, so it must not hold a class that another test registered."""
+    registry.cache_clear()
+
+
 @pytest.fixture
 def own_registry():
     """What the test registers is forgotten afterwards."""
