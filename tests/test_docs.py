@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from metaframe.registry import registry
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 TUTORIALS = {"compose-a-hybrid.md", "write-a-plugin.md"}  # followed step by step in tests/platform
@@ -16,9 +18,14 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page.name not in TUTORIALS], ids=lambda page: page.name)
-def test_python_examples_run(page, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if page.name not in TUTORIALS and blocks(page, "python")],
+    ids=lambda page: page.name,
+)
+def test_python_examples_run(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
+    request.addfinalizer(registry.cache_clear)  # a page may register components
     Path("page.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
     runpy.run_path("page.py", run_name="__main__")
 

@@ -17,7 +17,8 @@ from metaframe.components.problem import Problem, Space
 class Representation(Component, ABC):
     """How a subset is written as a genome, a row of numbers.
 
-    Traits say which moves make sense: "binary" for bits, "ordinal" for numbers where near means alike.
+    Traits say which moves make sense: "binary" for bits, "ordinal" for numbers where near means alike,
+    "positions" for one gene a place, then a length where the size may vary.
     """
 
     kind: ClassVar[str] = "representation"

@@ -66,6 +66,11 @@ def reading() -> Iterator[None]:
         ) from error
 
 
+def as_ascii(head: bytes) -> bytes:
+    """A file's first bytes without a byte-order mark or UTF-16's zeros, as readers' signatures expect them."""
+    return head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
+
+
 def _reader(path: Path) -> Reader:
     if not path.exists():
         beside = [other.name for other in path.parent.glob("*") if other.is_file()]
@@ -77,11 +82,10 @@ def _reader(path: Path) -> Reader:
         packed = head != file.read(_HEAD)
     if not head:
         raise MetaframeError("it is empty. Get or save it again.")
-    head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
     # The latest first, so that another package may take over a format.
     readers = [cast(Reader, cls()) for cls in reversed(registry().components["reader"].values())]
     for reader in sorted(readers, key=lambda reader: reader.last_resort):
-        if reader.claims(path, head):
+        if reader.claims(path, as_ascii(head)):
             if reader.binary and packed:
                 raise MetaframeError(f"it is a compressed {reader.name} file. Unpack it first.")
             return reader

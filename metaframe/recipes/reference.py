@@ -32,7 +32,7 @@ def parameters(cls: type) -> Iterator[tuple[str, str, str, str]]:
 
 
 def about(cls: type) -> str:
-    text, traits = inspect.getdoc(cls) or "", " or ".join(sorted(getattr(cls, "traits", ())))
+    text, traits = inspect.getdoc(cls) or "", ", ".join(sorted(getattr(cls, "traits", ())))
     return f"{text}\n\nTraits: {traits}." if traits else text
 
 

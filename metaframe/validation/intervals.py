@@ -7,7 +7,7 @@ multiplied by 1 / tests + 1 / (folds - 1), not by 1 / tests alone.
 
 import attrs
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtr, ndtri, stdtrit
 
 from metaframe.arrays import Floats, Ints
 from metaframe.results.result import Interval
@@ -46,6 +46,12 @@ class Design:
         """Wilson's, on the effective number of trials. A group counts as one trial, however many samples it has."""
         totals = weights if self.groups is None else np.bincount(self.groups, weights)
         return wilson(share, totals.sum() ** 2 / (totals**2).sum() / self.inflation)
+
+    def auc_interval(self, auc: float) -> Interval:
+        """By way of the accuracy that two normal classes with that AUC allow."""
+        ends = self.interval(float(ndtr(ndtri(auc) / np.sqrt(2))), self.balanced)
+        low, high = ndtr(ndtri(ends) * np.sqrt(2)).tolist()
+        return low, high
 
     def lead_interval(self, lead: Floats) -> Interval:
         """For the balanced mean of paired differences, (repeats, samples): the corrected resampled t interval."""

@@ -9,9 +9,6 @@ from metaframe.arrays import Array, Floats, Splits
 from metaframe.results.result import Performance
 from metaframe.validation.intervals import Design
 
-# At a given score, the AUC's variance is up to 4/3 of the balanced accuracy's: 1/12 against 1/16 a class, at chance.
-AUC_WIDENING = np.sqrt(4 / 3)
-
 
 def by_repeat(splits: Splits, per_fold: Sequence[Sequence[object]], samples: int) -> Array:
     """Each fold's values for its held-out samples, laid out as (repeats, samples, ...)."""
@@ -29,7 +26,6 @@ def performance(design: Design, probabilities: Floats, classes: Sequence[str]) -
     members = {classes[code]: (y == code).astype(np.float64) for code in present}
     recall = {name: design.mean(hits, weights) for name, weights in members.items()}
     auc = float(np.mean([_auc(y == code, probabilities[:, :, code]) for code in present]))
-    low, high = (float(auc + (end - auc) * AUC_WIDENING) for end in design.interval(auc, design.balanced))
     cells = np.bincount((y * len(classes) + predicted).ravel(), minlength=len(classes) ** 2)
     return Performance(
         balanced_accuracy=balanced,
@@ -37,7 +33,7 @@ def performance(design: Design, probabilities: Floats, classes: Sequence[str]) -
         accuracy=accuracy,
         accuracy_interval=design.interval(accuracy, even),
         auc=auc,
-        auc_interval=(max(low, 0.0), min(high, 1.0)),
+        auc_interval=design.auc_interval(auc),
         recall=recall,
         recall_intervals={name: design.interval(recall[name], weights) for name, weights in members.items()},
         confusion=cells.reshape(len(classes), -1).tolist(),

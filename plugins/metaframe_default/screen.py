@@ -16,6 +16,7 @@ class PairScreen(Filter):
 
     def rank(self, problem: Problem, count: int) -> Ints:
         means = Moments.of(problem.X, problem.y).means
+        means = means.round(10)  # a matrix product can tell identical genes apart in its last bits
         places = np.full(problem.space.size, count)
         for first, second in combinations(means, 2):
             gaps = np.abs(first - second)

@@ -11,7 +11,7 @@ class Sweep(Move):
     Where the size may vary, the panel ends at that place, so with `keep = "always"` this is forward selection.
     """
 
-    traits = frozenset({"ordinal"})
+    traits = frozenset({"positions"})
 
     def propose(self, genomes: Array, step: Step) -> Array:
         space = step.space

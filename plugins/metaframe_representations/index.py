@@ -13,7 +13,7 @@ class Index(Representation):
     Must-keep genes need no place in it. Where the size may vary, a last number says how many positions count.
     """
 
-    traits = frozenset({"ordinal"})
+    traits = frozenset({"ordinal", "positions"})
 
     def bounds(self, space: Space) -> tuple[Array, Array]:
         slots = space.most - space.kept

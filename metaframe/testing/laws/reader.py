@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from metaframe.components import Columns, Reader, Request, Table
 from metaframe.data.files import open_bytes
+from metaframe.data.loading import as_ascii
 from metaframe.errors import MetaframeError
 from metaframe.testing.laws.case import Case, require, require_array
 from metaframe.testing.strategies import installed
@@ -17,7 +18,7 @@ from metaframe.testing.strategies import installed
 
 def claimed(reader: Reader, path: Path) -> bool:
     with open_bytes(path) as stream:
-        return reader.claims(path, stream.read(2**16).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff"))
+        return reader.claims(path, as_ascii(stream.read(2**16)))
 
 
 def is_for(reader: Reader, path: Path) -> bool:
