@@ -60,6 +60,4 @@ def _normalise(logs: Floats) -> None:
         others += math.exp(logs[label] - logs[best]) if label != best else 0.0
     logs_total = logs[best] + math.log1p(others)
     for label in range(len(logs)):
-        logs[label] = logs[label] - logs_total
-    for label in range(len(logs)):
-        logs[label] = math.exp(logs[label])
+        logs[label] = math.exp(logs[label] - logs_total)

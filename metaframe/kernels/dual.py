@@ -20,6 +20,8 @@ _NEAR = 5e-4
 """The violations at which the active set and SMO stop. libsvm stops at 1e-3."""
 _PIVOT, _INVERSE, _ONES, _TARGET, _SOLVED, _STEP, _MOVED, _SPARE = range(8)
 NOTES = 8
+STIFFEST = 2.5e11
+"""The greatest C times the kernel's trace at which float64 still resolves a violation of _NEAR."""
 
 
 class Dual(NamedTuple):
@@ -32,7 +34,7 @@ class Dual(NamedTuple):
     spans: Ints  # Starts and stops of two runs that hold the samples that take part. Other residuals go stale.
     free: Ints  # The other β.
     factor: Floats  # L of the LDLᵀ of the kernel plus a constant, over the free β.
-    notes: Floats  # (free, NOTES): D, 1/D, L⁻¹1, the residual to remove, L⁻¹ of that, and the step.
+    notes: Floats  # (NOTES, free): D, 1/D, L⁻¹1, the residual to remove, L⁻¹ of that, and the step.
 
 
 @inlined
@@ -47,7 +49,7 @@ def solve(rows: Rows, x: Floats, dual: Dual, free: int, most_free: int, excess: 
 
 @inlined
 def _parts(dual: Dual) -> int:
-    return 1 + (dual.spans[2] < dual.spans[3])
+    return 2 if dual.spans[2] < dual.spans[3] else 1
 
 
 @inlined
@@ -95,8 +97,11 @@ def _pivot(rows: Rows, x: Floats, dual: Dual, listed: int, most_free: int, exces
     """The active-set method, from `listed` free β. Returns how many end free, or -1 if it gives up."""
     beta, residual, way, free, notes = dual.beta, dual.residual, dual.way, dual.free, dual.notes
     lift = 1e-300  # Added to the kernel, it changes nothing while Σβ is fixed, and makes the factor exist.
+    stiffness = 0.0
     for i in range(len(beta)):
         lift += rows.diagonal[i] * (dual.bound[i] != 0)
+        stiffness += rows.diagonal[i] * abs(dual.bound[i])
+    tolerance = _EXACT + _NEAR * (stiffness / STIFFEST if stiffness < STIFFEST else 1.0)
     lift = lift / len(beta) if lift > 1e-200 else 1.0
     size, bias = 0, 0.0
     for _ in range(200 + 20 * len(beta)):
@@ -112,13 +117,13 @@ def _pivot(rows: Rows, x: Floats, dual: Dual, listed: int, most_free: int, exces
                 break
             sample = free[blocker]
             low, high = _ends(dual.bound[sample])
-            beta[sample], way[sample] = (high, -1.0) if notes[blocker, _STEP] > 0 else (low, 1.0)
-            account(rows, x, dual, sample, notes[blocker, _MOVED])
+            beta[sample], way[sample] = (high, -1.0) if notes[_STEP, blocker] > 0 else (low, 1.0)
+            account(rows, x, dual, sample, notes[_MOVED, blocker])
             size -= 1
             _remove(dual, size, blocker)
         for place in range(size):
-            account(rows, x, dual, free[place], notes[place, _MOVED])
-            notes[place, _MOVED] = 0.0
+            account(rows, x, dual, free[place], notes[_MOVED, place])
+            notes[_MOVED, place] = 0.0
         listed = size
         if size == 0:
             entering = _first_mover(way, residual, -1.0 if excess > 0 else 1.0)
@@ -131,9 +136,9 @@ def _pivot(rows: Rows, x: Floats, dual: Dual, listed: int, most_free: int, exces
                 for i in _span(dual, part):
                     worst = max(worst, key(way[i] * (residual[i] - bias), i))
             entering = place_of(worst)
-            if not way[entering] * (residual[entering] - bias) > _EXACT:
+            if not way[entering] * (residual[entering] - bias) > tolerance:
                 for place in range(size):
-                    if not abs(residual[free[place]] - bias) <= _EXACT:
+                    if not abs(residual[free[place]] - bias) <= tolerance:
                         size = 0  # Rounding has built up: factor afresh, and refine.
                         break
                 if size > 0:
@@ -162,41 +167,41 @@ def _append(dual: Dual, size: int, row: Floats, lift: float, target: float) -> N
     for j in range(size):
         value = row[dual.free[j]] + lift
         for i in range(j):
-            value -= factor[j, i] * notes[i, _SPARE]
-        notes[j, _SPARE], factor[size, j] = value, value * notes[j, _INVERSE]
+            value -= factor[j, i] * notes[_SPARE, i]
+        notes[_SPARE, j], factor[size, j] = value, value * notes[_INVERSE, j]
         pivot -= value * factor[size, j]
     pivot = pivot if pivot > 1e-14 * own else 1e-14 * own
-    notes[size, _PIVOT], notes[size, _INVERSE], notes[size, _TARGET], notes[size, _MOVED] = pivot, 1 / pivot, target, 0
+    notes[_PIVOT, size], notes[_INVERSE, size], notes[_TARGET, size], notes[_MOVED, size] = pivot, 1 / pivot, target, 0
     _substitute(factor, notes, size)
 
 
 @inlined
 def _substitute(factor: Floats, notes: Floats, j: int) -> None:
-    ones, solved = 1.0, notes[j, _TARGET]
+    ones, solved = 1.0, notes[_TARGET, j]
     for i in range(j):
-        ones -= factor[j, i] * notes[i, _ONES]
-        solved -= factor[j, i] * notes[i, _SOLVED]
-    notes[j, _ONES], notes[j, _SOLVED] = ones, solved
+        ones -= factor[j, i] * notes[_ONES, i]
+        solved -= factor[j, i] * notes[_SOLVED, i]
+    notes[_ONES, j], notes[_SOLVED, j] = ones, solved
 
 
 @inlined
 def _remove(dual: Dual, size: int, gone: int) -> None:
     """Shrink the factor to `size`, by a rank-one update of the rows after the one that goes."""
     factor, notes = dual.factor, dual.notes
-    weight = notes[gone, _PIVOT]
+    weight = notes[_PIVOT, gone]
     for j in range(gone, size):
         for i in range(gone):
             factor[j, i] = factor[j + 1, i]
         carried = factor[j + 1, gone]
         for i in range(gone, j):
-            carried -= notes[i, _STEP] * factor[j + 1, i + 1]
-            factor[j, i] = factor[j + 1, i + 1] + notes[i, _SPARE] * carried
-        pivot = notes[j + 1, _PIVOT] + weight * carried * carried
+            carried -= notes[_STEP, i] * factor[j + 1, i + 1]
+            factor[j, i] = factor[j + 1, i + 1] + notes[_SPARE, i] * carried
+        pivot = notes[_PIVOT, j + 1] + weight * carried * carried
         inverse = 1 / pivot
-        notes[j, _STEP], notes[j, _SPARE] = carried, weight * carried * inverse
-        weight *= notes[j + 1, _PIVOT] * inverse
-        notes[j, _PIVOT], notes[j, _INVERSE] = pivot, inverse
-        notes[j, _TARGET], notes[j, _MOVED] = notes[j + 1, _TARGET], notes[j + 1, _MOVED]
+        notes[_STEP, j], notes[_SPARE, j] = carried, weight * carried * inverse
+        weight *= notes[_PIVOT, j + 1] * inverse
+        notes[_PIVOT, j], notes[_INVERSE, j] = pivot, inverse
+        notes[_TARGET, j], notes[_MOVED, j] = notes[_TARGET, j + 1], notes[_MOVED, j + 1]
         dual.free[j] = dual.free[j + 1]
         _substitute(factor, notes, j)
 
@@ -207,23 +212,24 @@ def _advance(dual: Dual, size: int, excess: float) -> tuple[float, int]:
     factor, notes = dual.factor, dual.notes
     above, below = excess, 0.0
     for j in range(size):
-        above += notes[j, _ONES] * notes[j, _INVERSE] * notes[j, _SOLVED]
-        below += notes[j, _ONES] * notes[j, _INVERSE] * notes[j, _ONES]
+        above += notes[_ONES, j] * notes[_INVERSE, j] * notes[_SOLVED, j]
+        below += notes[_ONES, j] * notes[_INVERSE, j] * notes[_ONES, j]
     shift, share, blocker = above / below, 1.0, -1
+    for j in range(size):
+        notes[_STEP, j] = (notes[_SOLVED, j] - shift * notes[_ONES, j]) * notes[_INVERSE, j] if size > 1 else -excess
     for j in range(size - 1, -1, -1):
-        step = (notes[j, _SOLVED] - shift * notes[j, _ONES]) * notes[j, _INVERSE] if size > 1 else -excess
-        for i in range(j + 1, size):
-            step -= factor[i, j] * notes[i, _STEP]
-        notes[j, _STEP] = step
+        step = notes[_STEP, j]
+        for i in range(j):
+            notes[_STEP, i] -= factor[j, i] * step
         low, high = _ends(dual.bound[dual.free[j]])
         room = high - dual.beta[dual.free[j]] if step > 0 else dual.beta[dual.free[j]] - low
         if room < share * abs(step) and step != 0:
             share, blocker = room / abs(step) if room > 0 else 0.0, j
     for j in range(size):
-        dual.beta[dual.free[j]] += share * notes[j, _STEP]
-        notes[j, _MOVED] += share * notes[j, _STEP]
-        notes[j, _TARGET] *= 1 - share
-        notes[j, _SOLVED] *= 1 - share
+        dual.beta[dual.free[j]] += share * notes[_STEP, j]
+        notes[_MOVED, j] += share * notes[_STEP, j]
+        notes[_TARGET, j] *= 1 - share
+        notes[_SOLVED, j] *= 1 - share
     return share, blocker
 
 

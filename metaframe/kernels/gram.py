@@ -93,14 +93,18 @@ def squared_distances(pairs: Pairs, x: Floats, sample: int, out: Floats) -> None
 
 
 @routine
-def set_kernel(rows: Rows, kind: int, gamma: float, degree: int, constant: float) -> None:
-    """Forget the cached rows."""
+def set_kernel(rows: Rows, kind: int, gamma: float, degree: int, constant: float) -> float:
+    """Forget the cached rows. Gives the kernel's trace."""
     rows.shape[0], rows.shape[1], rows.shape[2], rows.shape[3] = kind, gamma, degree, constant
     for slot in range(len(rows.owners)):
         rows.owners[slot] = -1
     for i in range(len(rows.diagonal)):
         rows.diagonal[i] = 0.0 if kind == RADIAL else rows.pairs.norms[i]
     _transform(rows.shape, rows.diagonal)
+    trace = 0.0
+    for i in range(len(rows.diagonal)):
+        trace += rows.diagonal[i]
+    return trace
 
 
 @inlined

@@ -11,15 +11,15 @@ import numpy as np
 
 from metaframe.arrays import Floats, Ints, Subsets
 from metaframe.kernels.crossval import Fold, Task, all_samples, cross_validate, gather
-from metaframe.kernels.dual import NOTES, Dual, account, solve
-from metaframe.kernels.gram import LINEAR, Rows, fetch, measure_pairs, new_rows, set_kernel
+from metaframe.kernels.dual import NOTES, STIFFEST, Dual, account, solve
+from metaframe.kernels.gram import LINEAR, POLYNOMIAL, RADIAL, Rows, fetch, measure_pairs, new_rows, set_kernel
 from metaframe.kernels.jit import inlined, kernel, routine, template
 from metaframe.kernels.metrics import AUC
-from metaframe.kernels.vectors import add_scaled, copy, dot, moments
+from metaframe.kernels.vectors import add_scaled, copy, dot, is_constant, moments
 
 SCALE, AUTO = -1.0, -2.0
 """Values of gamma that stand for scikit-learn's rules."""
-_MOST_FREE_LINEAR, _MOST_FREE = 200, 64
+_MOST_FREE_LINEAR, _MOST_FREE = 400, 64
 """With more free vectors than this, SMO beats the active set."""
 _FEW_OTHERS = 200
 """With fewer samples than this outside a pair, keeping their residuals fresh is cheaper than catching up."""
@@ -28,7 +28,7 @@ _FEW_OTHERS = 200
 class Svm(NamedTuple):
     costs: Floats  # (folds + 1, classes): C times the class's weight.
     kind: int
-    gamma: float
+    gamma: float  # The linear kernel has a gamma and a degree of 1, and no constant.
     degree: int
     constant: float
     warm: bool  # Whether the folds are enough like all samples to start from their solution.
@@ -63,7 +63,7 @@ def linear_svm_weights(task: Task, svm: Svm, subsets: Subsets) -> Floats:
         for gene in range(genes):
             squares[place, gene] = 0.0 if solved else math.nan
             for pair in range(len(work.betas)):
-                weight = dot(x[gene], work.betas[pair])
+                weight = dot(x[gene], work.betas[pair]) * work.rows.shape[1]
                 squares[place, gene] += weight * weight
     return squares
 
@@ -74,7 +74,7 @@ def _new_work(task: Task, most_genes: int) -> _Work:
     pairs, room = classes * (classes - 1) // 2, size + 1 if size < _MOST_FREE_LINEAR else _MOST_FREE_LINEAR + 1
     own, shared = np.empty((4, size)), np.empty((3 * pairs, size))
     lists = np.empty((pairs + 1, size + 1), np.int64)
-    factor, notes = np.empty((room, room)), np.empty((room, NOTES))
+    factor, notes = np.empty((room, room)), np.empty((NOTES, room))
     dual = Dual(own[0], own[1], own[2], own[3], np.empty(4, np.int64), lists[pairs], factor, notes)
     signs, betas, residuals = shared[:pairs], shared[pairs : 2 * pairs], shared[2 * pairs :]
     return _Work(new_rows(size, most_genes), dual, signs, betas, residuals, lists, np.empty(pairs))
@@ -163,8 +163,15 @@ def _renew_kernel(svm: Svm, rows: Rows, fold: Fold, new_values: bool) -> None:
             mean, variance = moments(fold.x[gene], fold.member, fold.size)
             spread += variance + (mean - centre) * (mean - centre) * gene / (gene + 1)
             centre += (mean - centre) / (gene + 1)
-        gamma = 1 / spread if spread > 0 else 1.0
-    set_kernel(rows, svm.kind, 1 / genes if gamma == AUTO else gamma, svm.degree, svm.constant)
+        gamma = 1.0 if is_constant(centre, spread / genes, fold.size) else 1 / spread
+    gamma, cost = 1 / genes if gamma == AUTO else gamma, 0.0
+    for label in range(svm.costs.shape[1]):
+        cost = svm.costs[-1, label] if svm.costs[-1, label] > cost else cost
+    stiffness = cost * set_kernel(rows, svm.kind, gamma, svm.degree, svm.constant)
+    if stiffness > STIFFEST and svm.kind != RADIAL:
+        # Shrinking the kernel is lowering C, and at so large a C the boundary has all but stopped moving.
+        shrink = (STIFFEST / stiffness) ** (1 / svm.degree)
+        set_kernel(rows, POLYNOMIAL, gamma * shrink, svm.degree, svm.constant * shrink)
 
 
 @routine

@@ -84,14 +84,14 @@ def svm_parameters(estimator: Any, task: Task, weights: Floats) -> svm.Svm:
     """The estimator as its kernel reads it. Centres the task's genes where that only improves precision."""
     kind = {"linear": gram.LINEAR, "poly": gram.POLYNOMIAL, "rbf": gram.RADIAL}[estimator.kernel]
     gamma = {"scale": svm.SCALE, "auto": svm.AUTO}.get(estimator.gamma, estimator.gamma)
+    degree, constant = int(estimator.degree), float(estimator.coef0)
     if kind == gram.LINEAR:
-        gamma, values = 1.0, task.columns[:, : len(task.labels)]
+        gamma, degree, constant = 1.0, 1, 0.0
+        values = task.columns[:, : len(task.labels)]
         values -= values.mean(axis=1, keepdims=True)
     *sizes, samples = task.counts.sum(axis=1)
     warm = not sizes or sum(size * size for size in sizes) > 1.5 * samples * samples
-    return svm.Svm(
-        float(estimator.C) * weights, kind, float(gamma), int(estimator.degree), float(estimator.coef0), bool(warm)
-    )
+    return svm.Svm(float(estimator.C) * weights, kind, float(gamma), degree, constant, bool(warm))
 
 
 def _svm(estimator: Any, task: Task, classes: Array) -> Run | None:

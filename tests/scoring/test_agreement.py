@@ -206,10 +206,19 @@ def test_raw_intensities_end_at_the_hard_margin():
 
 
 @pytest.mark.usefixtures("compiled_only")
-def test_raw_intensities_that_no_plane_separates():
+@pytest.mark.parametrize("unit", [3e3, 1e6, 1e12])
+def test_raw_intensities_that_no_plane_separates(unit):
     X, y = simulate(60, 3, 2, signal=0.7)
     expected = cross_val_score(SVC(kernel="linear", C=300), X, y, cv=5).mean()
-    assert score_subsets(X * 3000 + 20000, y, [range(3)], cv=5)[0] == pytest.approx(expected)
+    assert score_subsets((X + 7) * unit, y, [range(3)], cv=5)[0] == pytest.approx(expected)
+
+
+@pytest.mark.usefixtures("compiled_only")
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+def test_constant_genes_alone_predict_the_larger_class(kernel):
+    assert score_subsets(np.full((30, 2), 3.3), np.arange(30) < 10, [[0], [0, 1]], SVC(kernel=kernel)) == pytest.approx(
+        2 / 3
+    )
 
 
 @pytest.mark.parametrize("scoring", ["accuracy", "roc_auc"])
@@ -261,3 +270,9 @@ def test_linear_weights(classes):
         coefficients = SVC(kernel="linear", C=0.5, tol=1e-6).fit(X[:, subset[subset >= 0]], y).coef_
         assert weights[subset >= 0] == pytest.approx(np.linalg.norm(coefficients, axis=0), abs=1e-4)
         assert not weights[subset < 0].any()
+
+
+def test_linear_weights_of_huge_values():
+    X, y = simulate(30, 50, 2)
+    subsets = np.arange(50)[None]
+    assert linear_weights(X * 1e7, y, subsets) * 1e7 == pytest.approx(linear_weights(X, y, subsets, C=1e3), abs=1e-3)
