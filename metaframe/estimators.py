@@ -92,7 +92,7 @@ class GeneSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             warnings.warn(note, stacklevel=2)
 
         control = Control(self.time_limit, thread_count(self.n_jobs))
-        outcome = select_panel(X, codes, groups, plan, control)
+        outcome = select_panel(X, y, groups, plan, control)
         self.genes_, self.search_score_, self.n_evaluations_ = outcome.genes, outcome.score, outcome.evaluations
         self.history_, self.front_, self.stages_ = outcome.history, outcome.front, outcome.details["stages"]
         self.finished_ = outcome.finished
@@ -141,7 +141,7 @@ class PanelClassifier(ClassifierMixin, GeneSelector):  # type: ignore[misc]
     """Chooses a panel as `GeneSelector` does, with the same parameters, and classifies new samples by it."""
 
     def _fit_panel(self, X: Floats, y: Ints, groups: Ints | None) -> None:
-        self.model_ = PanelModel(self.recipe_.final_model(), self.recipe_.scale, X, y, groups, len(self.classes_))
+        self.model_ = PanelModel(self.recipe_.final_model(), self.recipe_.scale, X, y, groups, self.classes_)
         self.model_.probabilities(X[:1])  # calibrates now, so that predicting changes nothing
 
     def predict(self, X: Any) -> Array:

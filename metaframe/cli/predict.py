@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from metaframe.data.reading import read_samples
-    from metaframe.errors import MetaframeError, listing
+    from metaframe.errors import MetaframeError
     from metaframe.results.files import as_csv, as_json, write_atomically
     from metaframe.results.model import SavedModel
 
@@ -35,11 +35,7 @@ def run(args: argparse.Namespace) -> int:
     except MetaframeError as error:
         raise MetaframeError(f"{args.data}: {error}") from None
 
-    notes = list(data.notes)
-    if model.counted_genes:
-        notes.append("The counts became log counts per million, as in training.")
-    if (incomplete := data.X.index[data.X[model.genes].isna().any(axis=1)]).size:
-        notes.append(f"Missing panel values were filled with training medians in: {listing(incomplete)}.")
+    notes = [*data.notes, *table.attrs["notes"]]
     for note in notes:
         print(f"Note: {note}", file=sys.stderr)
 

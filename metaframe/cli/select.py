@@ -2,14 +2,16 @@
 
 import argparse
 import sys
+from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from metaframe.cli import INTERRUPTED
 from metaframe.cli.data_options import add_data_options, read_options
 from metaframe.cli.run_options import add_run_options, request, resume_hint, running, size
 
 if TYPE_CHECKING:
+    from metaframe.data.dataset import Dataset
     from metaframe.recipes import Recipe
     from metaframe.runs.folder import RunFolder
     from metaframe.validation.validate import Validation
@@ -81,7 +83,6 @@ def _validation(args: argparse.Namespace, recipe: "Recipe") -> "Validation":
         plan = make_plan(recipe, study.genes, args.genes, args.keep, args.start, args.seed)
     except MetaframeError as error:
         raise MetaframeError(f"{args.data}: {error}") from None
-    test_options = options | {"groups": None, "labels": args.test_labels or options.get("labels")}
     return Validation(
         data,
         study,
@@ -89,8 +90,28 @@ def _validation(args: argparse.Namespace, recipe: "Recipe") -> "Validation":
         folds=args.folds,
         repeats=0 if args.no_validate else args.repeats,
         permutations=args.permutations,
-        test=read(args.test, **test_options) if args.test else None,
+        test=_cohort(args, options) if args.test or args.test_labels else None,
     )
+
+
+def _cohort(args: argparse.Namespace, options: dict[str, Any]) -> "Dataset":
+    """Its labels are in --test-labels; or else in --labels, by id only; or else in the file. It may lack the groups."""
+    from metaframe.data.reading import read
+    from metaframe.data.sheets import BY_POSITION
+    from metaframe.errors import MetaframeError
+
+    if not args.test:
+        raise MetaframeError("--test-labels needs --test FILE.")
+    sheets = [args.test_labels] if args.test_labels else dict.fromkeys([args.labels, None])
+    for sheet, grouping in product(sheets, ({}, {"groups": None, "group_pattern": None})):
+        try:
+            cohort = read(args.test, **options | grouping | {"labels": sheet})
+        except MetaframeError as error:
+            failure = error
+        else:
+            if args.test_labels or BY_POSITION not in cohort.notes:
+                return cohort
+    raise MetaframeError(f"--test: {failure} The cohort's label file goes after --test-labels.")
 
 
 def _carry_out(args: argparse.Namespace, validation: "Validation", folder: "RunFolder", recipes: list["Recipe"]) -> int:

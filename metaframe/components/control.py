@@ -3,8 +3,10 @@
 import math
 import time
 from collections.abc import Callable, Mapping
+from numbers import Real
 
 from metaframe.arrays import Array
+from metaframe.errors import MetaframeError
 
 State = Mapping[str, Array]
 
@@ -13,6 +15,8 @@ class Control:
     """Stops at a deadline or on request, and keeps nothing. A run folder's control also keeps checkpoints."""
 
     def __init__(self, time_limit: float | None = None, threads: int = 1) -> None:
+        if not isinstance(time_limit, Real | None):
+            raise MetaframeError(f"time_limit must be a number of seconds, not {time_limit!r}.")
         self.threads = threads
         """How many threads may share a slow batch."""
         self.deadline = math.inf if time_limit is None else time.time() + time_limit

@@ -9,7 +9,7 @@ from zlib import crc32
 import attrs
 import numpy as np
 
-from metaframe.arrays import Floats, Ints
+from metaframe.arrays import Array, Floats, Ints
 from metaframe.components.control import Control
 
 
@@ -32,6 +32,8 @@ class Problem:
     y: Ints
     """Class codes, from 0 with no gaps."""
     space: Space
+    classes: Array | None = None
+    """The user's label for each code."""
     groups: Ints | None = None
     """Samples with the same code must stay on one side of every split."""
     starts: tuple[Ints, ...] = ()
@@ -39,6 +41,11 @@ class Problem:
     key: tuple[int, ...] = (0,)
     """The seed, then the stage and the round."""
     control: Control = attrs.field(factory=Control)
+
+    @property
+    def labels(self) -> Array:
+        """As the user wrote them, for an estimator or scorer that names a class."""
+        return self.y if self.classes is None else self.classes[self.y]
 
     def rng(self, name: str, generation: int = 0) -> np.random.Generator:
         """The generator for one purpose. It depends on nothing that ran before, so checkpoints hold no state."""

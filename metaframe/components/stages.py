@@ -11,6 +11,7 @@ from metaframe.arrays import Floats, Ints, Subsets
 from metaframe.components.declare import Component, param
 from metaframe.components.problem import Outcome, Problem
 
+NEED_POSITIVE = ("f1", "precision", "recall", "jaccard", "average_precision")
 Scorer = Callable[[Subsets, Floats | None], Floats]
 """Scores a batch. Given a floor for each subset, it may answer -inf for one that is sure to score below its floor."""
 
@@ -78,4 +79,8 @@ class Classifier(Fitness):
 
         # Seeded by the run alone, so that a subset scores the same in every stage and round.
         splits = inner_splits(self.cv, problem.y, problem.groups, np.random.default_rng(problem.key[0]))
-        return subset_scorer(problem.X, problem.y, self.estimator(), splits, self.scoring)
+        # Such a scorer takes the label 1 for the positive class; where there is none, the later class stands in.
+        by_code = self.scoring in NEED_POSITIVE and 1 not in problem.labels.tolist()
+        return subset_scorer(
+            problem.X, problem.y if by_code else problem.labels, self.estimator(), splits, self.scoring
+        )

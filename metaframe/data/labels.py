@@ -190,3 +190,17 @@ def label_copies(values: Floats, labels: Array) -> Array:
         if np.count_nonzero((levels > 1) & (levels <= len(members))) > len(copies) + 3:
             return copies[:0]
     return copies
+
+
+def row_numbers(values: Floats, genes: Sequence[str]) -> list[int]:
+    """Columns that count the samples, which tell the class wherever rows are sorted by it.
+
+    One under the name that R gives a column with no header may have been filtered or sorted since.
+    """
+    if len(values) < 6:
+        return []
+    suspects = np.flatnonzero(values[-1] - values[0] == len(values) - 1)
+    counting = {at for at in suspects.tolist() if (np.diff(values[:, at]) == 1).all()}
+    nameless = (at for at, gene in enumerate(genes[:5]) if re.fullmatch(r"X(\.\d+)?|\.\.\.\d+", gene))
+    distinct = {at for at in nameless if len(set(values[:, at])) == len(values) and not (values[:, at] % 1).any()}
+    return sorted(counting | distinct)

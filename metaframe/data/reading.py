@@ -14,7 +14,7 @@ from metaframe.arrays import Array
 from metaframe.components import Columns, Request, Table
 from metaframe.data import names
 from metaframe.data.dataset import Dataset
-from metaframe.data.labels import UnclearLabels, coded_columns, label_copies
+from metaframe.data.labels import UnclearLabels, coded_columns, label_copies, row_numbers
 from metaframe.data.loading import load_columns, load_table, naming
 from metaframe.data.samples import Samples
 from metaframe.data.sheets import gene_symbols, join
@@ -108,7 +108,9 @@ class Study:
         if copies:
             found = listing(self.table.genes[at] for at in copies)
             notes.append(f"Left out as the label in numbers, which would give a perfect false result: {found}.")
-        return self._dataset(kept, copies, labels, groups, notes + group_notes)
+        if numbering := row_numbers(self.table.values, self.table.genes):
+            notes.append(f"Left out as row numbers: {listing(self.table.genes[at] for at in numbering)}.")
+        return self._dataset(kept, copies + numbering, labels, groups, notes + group_notes)
 
     def _dataset(
         self, kept: Array, copies: list[int], labels: list[str] | None, groups: list[str] | None, notes: list[str]

@@ -9,6 +9,8 @@ from metaframe.components import Columns, Table
 from metaframe.data import names
 from metaframe.errors import MetaframeError, listing
 
+BY_POSITION = "Labels are matched to samples by position, because one of the files has no sample ids."
+
 
 @attrs.frozen
 class Joined:
@@ -86,7 +88,7 @@ def _by_position(sheet: Columns, count: int) -> Joined:
             f"it has {len(first):,} labels for {count:,} samples, and there are no ids to join them by. "
             "Give one label for each sample, or sample ids in both files."
         )
-    return Joined(sheet, ("Labels are matched to samples by position, because one of the files has no sample ids.",))
+    return Joined(sheet, (BY_POSITION,))
 
 
 def _with_header_as_row(sheet: Columns) -> Columns:

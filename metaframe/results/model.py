@@ -3,6 +3,10 @@
 That needs no pickle, works for any classifier that a recipe can name, and outlives scikit-learn's internals.
 """
 
+import inspect
+import json
+import re
+import warnings
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,30 +16,29 @@ import cattrs
 import numpy as np
 import pandas as pd
 
-from metaframe.arrays import Floats
 from metaframe.components import Classifier
 from metaframe.data.counts import log_cpm
 from metaframe.errors import MetaframeError, listing
 from metaframe.recipes.structure import Mistakes, structure
-from metaframe.recipes.writing import as_plain
 from metaframe.results.files import as_json, read_json
 from metaframe.results.scale import Scale
 from metaframe.selection.model import PanelModel
 
 FORMAT = 1
 FILE = "model.json"
-DEPTH_SHARE = 0.8
+DEPTH_SHARE = 0.9
 
 
 @attrs.frozen(kw_only=True, slots=False)
 class SavedModel:
     format: int = FORMAT
     genes: list[str]
-    classes: list[str]
+    classes: list[Any]
+    """The user's labels, sorted."""
     classifier: dict[str, Any]
     scale: str
-    counted_genes: int | None
-    """Where raw counts were turned into log counts per million: how many genes made up a sample's depth."""
+    counted_genes: list[str] | None
+    """Where raw counts were turned into log counts per million: the genes that made up a sample's depth."""
     samples: list[str]
     labels: list[int]
     groups: list[int] | None
@@ -53,48 +56,77 @@ class SavedModel:
             raise MetaframeError(f"{folder / FILE} is damaged: {cattrs.transform_error(error)[0]}") from None
 
     def as_json(self) -> str:
-        return as_json(attrs.asdict(self) | {"classifier": as_plain(self.classifier)})
+        return as_json(attrs.asdict(self) | {"classifier": _storable(self.classifier)})
 
     @cached_property
     def fitted(self) -> PanelModel:
+        if described := self.classifier.get("unsaved"):
+            raise MetaframeError(f"This model cannot predict, as its classifier was a Python object: {described}")
         try:
             classifier = structure(self.classifier, Classifier)
         except Mistakes as mistakes:
             raise MetaframeError(f"The model's classifier cannot be made: {' '.join(mistakes.found[0])}") from None
         groups = None if self.groups is None else np.array(self.groups)
         values = np.array(self.values, dtype=np.float64)
-        return PanelModel(classifier, self.scale, values, np.array(self.labels), groups, len(self.classes))
+        return PanelModel(classifier, self.scale, values, np.array(self.labels), groups, np.array(self.classes))
 
     def predict(self, X: pd.DataFrame, *, check_scale: bool = True) -> pd.DataFrame:
-        """For each row of X, whose columns are genes by name: `predicted`, then `p(CLASS)` for each class."""
-        probabilities = self.probabilities(X, check_scale=check_scale)
-        table = pd.DataFrame(probabilities, index=X.index, columns=[f"p({name})" for name in self.classes])
-        table.insert(0, "predicted", np.array(self.classes)[probabilities.argmax(axis=1)])
-        return table
+        """For each row of X, whose columns are genes by name: `predicted`, then `p(CLASS)` for each class.
 
-    def probabilities(self, X: pd.DataFrame, *, check_scale: bool = True) -> Floats:
-        X = X.rename(columns=str)
+        `attrs["notes"]` says what was done to the values, and which predictions to doubt.
+        """
+        X = X.rename(columns=str) if isinstance(X, pd.DataFrame) else pd.DataFrame(X).add_prefix("x")
         if absent := [gene for gene in self.genes if gene not in X.columns]:
             raise MetaframeError(f"The data lacks {len(absent)} of the panel's genes: {listing(absent, most=30)}.")
-        if repeated := sorted(set(X.columns[X.columns.duplicated()]) & {*self.genes, *self.reference.genes}):
+        if repeated := sorted(set(X.columns[X.columns.duplicated()]) & set(self.genes)):
             raise MetaframeError(f"The data has several columns for {listing(repeated)}.")
+        X, notes = X.loc[:, ~X.columns.duplicated()], []
         if self.counted_genes:
-            X = self._normalised(X)
+            X = self._normalised(X, self.counted_genes)
+            notes.append("The counts became log counts per million, as in training.")
         panel = X[self.genes].to_numpy(dtype=np.float64)
-        if (blank := X.index[np.isnan(panel).all(axis=1)]).size:
-            raise MetaframeError(f"No panel gene has a value in the sample(s) {listing(blank)}; leave them out.")
-        if check_scale:
-            self.reference.require_same(X)
-        return self.fitted.probabilities(panel)
+        if (blank := X.index[~np.isfinite(panel).any(axis=1) | np.isinf(panel).any(axis=1)]).size:
+            raise MetaframeError(f"The panel's values are all missing, or infinite, in the sample(s) {listing(blank)}.")
+        if (incomplete := X.index[np.isnan(panel).any(axis=1)]).size:
+            notes.append(f"Missing panel values were filled with training medians in: {listing(incomplete)}.")
+        if shared := [gene for gene in self.genes if re.search(r"__\d+$", gene) or f"{gene}__2" in X.columns]:
+            notes.append(f"Repeated ids are matched by their order, which must be as in training: {listing(shared)}.")
+        notes += self.reference.check(X) if check_scale else []
 
-    def _normalised(self, X: pd.DataFrame) -> pd.DataFrame:
-        values = X.to_numpy(dtype=np.float64)
-        if X.shape[1] < DEPTH_SHARE * (self.counted_genes or 0):
+        table = pd.DataFrame(self.fitted.probabilities(panel), X.index, [f"p({name})" for name in self.classes])
+        table.insert(0, "predicted", np.array(self.classes)[self.fitted.predict(panel)])
+        table.attrs["notes"] = notes
+        return table
+
+    def _normalised(self, X: pd.DataFrame, counted: list[str]) -> pd.DataFrame:
+        X = X.loc[:, X.columns.isin(counted)]
+        if X.shape[1] < DEPTH_SHARE * len(counted):
             raise MetaframeError(
-                f"The model was trained on counts of {self.counted_genes:,} genes, normalised for depth. With only "
-                f"{X.shape[1]:,} genes a sample's depth is unknown; give the whole count table."
+                f"The model was trained on counts of {len(counted):,} genes, normalised for depth. With only "
+                f"{X.shape[1]:,} of them a sample's depth is unknown; give the whole count table."
             )
-        was_whole = self.reference.whole_numbers
-        if (values < 0).any() or (was_whole and (values[~np.isnan(values)] % 1).any()):
+        values = X.to_numpy(dtype=np.float64)
+        if (values < 0).any() or (self.reference.whole_numbers and np.mean(values[values > 0] % 1 == 0) < 0.25):
             raise MetaframeError("The model was trained on raw counts, and these values are on another scale.")
         return pd.DataFrame(log_cpm(values), index=X.index, columns=X.columns)
+
+
+def _storable(table: dict[str, Any]) -> dict[str, Any]:
+    """The classifier without Python objects. A plain scikit-learn one becomes its name and parameters."""
+    table = {key: value for key, value in table.items() if key not in ("cv", "scoring") or isinstance(value, int | str)}
+    if not isinstance(given := table.get("classifier", ""), str) and type(given).__module__.startswith("sklearn."):
+        defaults = {name: each.default for name, each in inspect.signature(type(given)).parameters.items()}
+        changed = {
+            name: value for name, value in given.get_params(False).items() if repr(value) != repr(defaults[name])
+        }
+        table |= {"classifier": type(given).__name__, "params": changed | table["params"]}
+    try:
+        json.dumps(table, allow_nan=False)
+        if not any(
+            isinstance(v, dict) and any(not isinstance(k, str) for k in v) for v in table.get("params", {}).values()
+        ):
+            return table
+    except (TypeError, ValueError):
+        pass
+    warnings.warn(f"{given!r} cannot be stored without pickle, so the saved model will not predict.", stacklevel=5)
+    return {"use": table["use"], "unsaved": repr(given or table)}

@@ -14,6 +14,7 @@ REFERENCE_GENES = 200
 ENOUGH_GENES = 20
 MOST_RATIO = 6.0
 MOST_SHIFT = 4.0
+MOST_OUTSIDE = 0.7
 
 
 @attrs.frozen(kw_only=True)
@@ -45,27 +46,32 @@ class Scale:
             whole_numbers=whole_numbers,
         )
 
-    def require_same(self, X: pd.DataFrame) -> None:
-        values = X.loc[:, ~X.columns.duplicated()].reindex(columns=self.genes).to_numpy(dtype=np.float64)
+    def check(self, X: pd.DataFrame) -> list[str]:
+        """Refuses data that is on another scale, and gives a note on a minority of samples that seem to be."""
+        values = X.reindex(columns=self.genes).to_numpy(dtype=np.float64)
         if not (odd := np.array([self._is_odd(sample) for sample in values])).any():
-            return
-        found = values[odd]
-        usual = np.array(self.median)[~np.isnan(found).all(axis=0)]
+            return []
+        names, found = listing(X.index[odd]), values[odd]
+        if odd.mean() < 0.5:
+            return [f"Do not trust the predictions for samples that are far from the training data's scale: {names}."]
+        usual = np.array([self.low, self.high])[:, ~np.isnan(found).all(axis=0)]
         raise MetaframeError(
-            f"{odd.sum()} of {len(X)} sample(s) are plainly on another scale than the training data "
-            f"({listing(X.index[odd], most=5)}): their typical value is {np.nanmedian(found):.3g}, where the same "
-            f"genes had {np.median(usual):.3g}. Log and normalise them as the training data was, or pass --any-scale."
+            f"{odd.sum()} of {len(X)} sample(s) are plainly on another scale than the training data ({names}): their "
+            f"values run from {np.nanmin(found):.3g} to {np.nanmax(found):.3g}, where the same genes ran from "
+            f"{usual.min():.3g} to {usual.max():.3g}. Log and normalise them as the training data was; "
+            "`metaframe predict --any-scale` takes them as they are."
         )
 
     def _is_odd(self, sample: Floats) -> bool:
-        """Whether most genes are far from their usual value, or many times larger or smaller."""
-        known = ~np.isnan(sample)
+        """Whether most genes are out of range or far from their usual value, or the large ones differ manyfold."""
         columns = (sample, self.median, self.magnitude, self.spread, self.low, self.high)
-        value, median, magnitude, spread, low, high = np.array(columns)[:, known]
-        few = len(value) < ENOUGH_GENES
-        if not len(value) or (few and np.mean((value < low) | (value > high)) <= 0.5):
+        value, median, magnitude, spread, low, high = np.array(columns)[:, ~np.isnan(sample)]
+        outside, few = np.count_nonzero((value < low) | (value > high)), len(value) < ENOUGH_GENES
+        if few and outside <= len(value) / 2:
             return False
-        shift = np.median(np.abs(value - median) / spread)
-        sized = (magnitude > 0) & (value != 0)
-        ratio = np.median(np.abs(value[sized]) / magnitude[sized]) if sized.any() else 1
-        return bool(shift > MOST_SHIFT * (1 + few) or not 1 / MOST_RATIO < ratio < MOST_RATIO)
+        size, usual = np.quantile([np.abs(value), magnitude], 0.9, axis=1)
+        return bool(
+            np.median(np.abs(value - median) / spread) > MOST_SHIFT * (1 + few)
+            or (size > 0 and usual > 0 and not 1 / MOST_RATIO < size / usual < MOST_RATIO)
+            or (not few and outside > MOST_OUTSIDE * len(value))
+        )

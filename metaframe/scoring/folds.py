@@ -1,11 +1,13 @@
 """Stratified folds that keep groups whole and adapt to small classes."""
 
 import numbers
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
+import attrs
 import numpy as np
-from sklearn.model_selection import LeaveOneGroupOut, RepeatedStratifiedKFold, StratifiedKFold, check_cv
+from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedKFold, check_cv
 
 from metaframe.arrays import Ints, Splits
 from metaframe.errors import MetaframeError
@@ -40,14 +42,44 @@ def stratified_splits(y: Ints, groups: Ints | None, folds: int, repeats: int = 1
     return [_split(unit_of, test) for _, test in splitter.split(strata, strata)]
 
 
-def inner_splits(cv: Any, y: Ints, groups: Ints | None, rng: np.random.Generator) -> Splits:
+@attrs.frozen(eq=False)
+class HeldOut:
+    """Splits that train on all but their test rows. Made as needed: as a list, leave-one-out's would be samples²."""
+
+    tests: Sequence[Ints]
+    samples: int
+
+    def __iter__(self) -> Iterator[tuple[Ints, Ints]]:
+        rows = np.arange(self.samples)
+        for test in self.tests:
+            training = np.ones(self.samples, dtype=bool)
+            training[test] = False
+            yield rows[training], test
+
+
+def inner_splits(cv: Any, y: Ints, groups: Ints | None, rng: np.random.Generator) -> Iterable[tuple[Ints, Ints]]:
     """The folds that a fitness's `cv` parameter stands for."""
-    if isinstance(cv, numbers.Integral):
-        return stratified_splits(y, groups, int(cv))
-    if isinstance(cv, str) and cv == "paired":
-        return _paired_splits(y, groups, rng)
-    if isinstance(cv, str):
-        return list(LeaveOneGroupOut().split(y, groups=np.arange(len(y)) if groups is None else groups))
+    if not isinstance(cv, numbers.Integral | str):
+        return _users_splits(cv, y, groups)
+    unit_of, rows = _units(y, groups)[0], np.arange(len(y))
+    # An outer fold may leave a class with one unit, which must then be in every training set.
+    needed = np.isin(unit_of, unit_of[(units_per_class(y, groups) < 2)[y]])
+    if needed.all():
+        return [(rows, rows)]
+    if cv == "loo":
+        tests = members(unit_of)
+    else:
+        splits = _paired_splits(y, groups, rng) if isinstance(cv, str) else stratified_splits(y, groups, int(cv))
+        tests = [test for _, test in splits]
+    return HeldOut([free for test in tests if (free := test[~needed[test]]).size], len(y))
+
+
+def members(groups: Ints) -> list[Ints]:
+    """The rows of each group."""
+    return np.split(groups.argsort(kind="stable"), np.cumsum(np.unique(groups, return_counts=True)[1])[:-1])
+
+
+def _users_splits(cv: Any, y: Ints, groups: Ints | None) -> Splits:
     splitter = check_cv(cv, y, classifier=True)
     if groups is None and _takes_groups(splitter):
         raise MetaframeError(f"cv={cv!r} needs groups: pass them to fit(), with metadata routing on in a pipeline.")

@@ -1,9 +1,8 @@
 """The functions that score subsets."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
-import attrs
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import is_classifier
@@ -11,9 +10,10 @@ from sklearn.model_selection import LeaveOneOut, check_cv
 from sklearn.svm import SVC
 from sklearn.utils.parallel import Parallel, delayed
 
-from metaframe.arrays import Array, Floats, Ints, Splits, Subsets
+from metaframe.arrays import Array, Floats, Ints, Subsets
 from metaframe.components.stages import Scorer
 from metaframe.errors import MetaframeError
+from metaframe.scoring.folds import HeldOut
 from metaframe.scoring.generic import GenericScorer
 from metaframe.scoring.inputs import as_batch, as_labels, as_table, take_columns
 
@@ -53,9 +53,10 @@ def score_subsets(
     return np.concatenate(Parallel(n_jobs, require="sharedmem")(delayed(scorer)(part, None) for part in parts))
 
 
-def subset_scorer(X: Array, y: Array, estimator: Any, splits: Splits, scoring: Any) -> Scorer:
+def subset_scorer(X: Array, y: Array, estimator: Any, splits: Iterable[tuple[Ints, Ints]], scoring: Any) -> Scorer:
     """Do the work that all subsets share, and return the function that scores batches of them from any thread."""
-    return _scorer(np.asarray(X), np.asarray(y), estimator, list(splits), scoring, np.arange(X.shape[1]))
+    splits = splits if isinstance(splits, HeldOut) else list(splits)
+    return _scorer(np.asarray(X), np.asarray(y), estimator, splits, scoring, np.arange(X.shape[1]))
 
 
 def linear_weights(X: Array, y: Array, subsets: Subsets, C: float = 1.0) -> Floats:
@@ -88,21 +89,10 @@ def _scorer(
 
 def _splits(cv: Any, X: Array, y: Array, groups: ArrayLike | None, estimator: Any) -> Iterable[tuple[Ints, Ints]]:
     if type(cv) is LeaveOneOut:
-        return _EachLeftOut(len(y))
+        return HeldOut(list(np.arange(len(y))[:, None]), len(y))
     try:
         splitter = check_cv(cv, y, classifier=is_classifier(estimator))
         rows = np.arange(len(y))
         return [(rows[train], rows[test]) for train, test in splitter.split(X, y, groups)]
     except (AttributeError, IndexError, TypeError, ValueError) as error:
         raise MetaframeError(f"Cannot split the samples for {estimator!r} with this cv: {error}") from error
-
-
-@attrs.frozen
-class _EachLeftOut:
-    """Leave-one-out splits, made as they are needed: as a list they would fill a samples × samples matrix."""
-
-    samples: int
-
-    def __iter__(self) -> Iterator[tuple[Ints, Ints]]:
-        rows = np.arange(self.samples)
-        return ((rows[rows != row], rows[row : row + 1]) for row in rows)

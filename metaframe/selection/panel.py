@@ -3,7 +3,7 @@
 import attrs
 import numpy as np
 
-from metaframe.arrays import Floats, Ints
+from metaframe.arrays import Array, Floats, Ints
 from metaframe.components import Control, Outcome, Problem, Space
 from metaframe.errors import MetaframeError
 from metaframe.recipes import Recipe
@@ -13,7 +13,7 @@ from metaframe.selection.size import smallest_good_size
 from metaframe.selection.stages import run_stages
 
 
-def pose(X: Floats, y: Ints, groups: Ints | None, plan: Plan, control: Control) -> tuple[Problem, Ints]:
+def pose(X: Floats, labels: Array, groups: Ints | None, plan: Plan, control: Control) -> tuple[Problem, Ints]:
     """The problem for the first stage, and the column of X behind each gene of its pool."""
     kept, wanted = np.array(plan.keep, dtype=np.int64), varies(X)
     wanted[[*plan.keep, *plan.start]] = True
@@ -31,9 +31,11 @@ def pose(X: Floats, y: Ints, groups: Ints | None, plan: Plan, control: Control) 
     values = X if np.array_equal(columns, np.arange(X.shape[1])) else X.take(columns, axis=1)
     if plan.recipe.impute == "knn":
         values = fill_from_neighbours(values)
+    classes, y = np.unique(labels, return_inverse=True)
     problem = Problem(
         X=np.ascontiguousarray(Preparation.learn(values, plan.recipe.scale)[1]),
-        y=np.unique(y, return_inverse=True)[1],
+        y=y,
+        classes=classes,
         groups=groups,
         space=Space(size=len(columns), least=plan.least, most=min(plan.most, len(columns)), kept=len(kept)),
         starts=(np.flatnonzero(np.isin(columns, plan.start)),) if plan.start else (),
@@ -52,7 +54,7 @@ def choose(recipe: Recipe, problem: Problem) -> Outcome:
     return attrs.evolve(outcome, finished=outcome.finished and not problem.control.should_stop())
 
 
-def select_panel(X: Floats, y: Ints, groups: Ints | None, plan: Plan, control: Control) -> Outcome:
+def select_panel(X: Floats, labels: Array, groups: Ints | None, plan: Plan, control: Control) -> Outcome:
     """The panel, as columns of X."""
-    problem, columns = pose(X, y, groups, plan, control)
+    problem, columns = pose(X, labels, groups, plan, control)
     return Outcome(genes=columns).then(choose(plan.recipe, problem))

@@ -88,6 +88,8 @@ def overridden(
         cv = [(np.asarray(train), np.asarray(test)) for train, test in cv]
         if not cv:
             raise MetaframeError("cv holds no splits. A generator is used up by one fit; pass a list instead.")
+    if (cv is not None or scoring is not None) and not any(hasattr(stage, "fitness") for stage in recipe.stage):
+        raise MetaframeError(f"The recipe {recipe.name} scores no subsets, so it has no use for cv or scoring.")
     given = {key: value for key, value in {"cv": cv, "scoring": scoring}.items() if value is not None}
     own = {"use": "sklearn", "classifier": estimator}
 

@@ -24,10 +24,10 @@ def smallest_good_size(recipe: Recipe, problem: Problem) -> int:
     noisy on small studies that the rule would settle for too few genes.
     """
     sizes, y, groups = candidate_sizes(problem.space.least, problem.space.most), problem.y, problem.groups
-    classifier, classes, weights = recipe.final_model(), int(y.max()) + 1, 1 / np.bincount(y)[y]
+    classifier, classes, weights = recipe.final_model(), np.unique(problem.labels), 1 / np.bincount(y)[y]
     scores = []
     for fold, (train, test) in enumerate(stratified_splits(y, groups, FOLDS, seed=problem.key[0]), 1):
-        if len(np.unique(y[train])) < classes:  # a class too small to be both learnt and tested
+        if len(np.unique(y[train])) < len(classes):  # a class too small to be both learnt and tested
             continue
         inner = attrs.evolve(
             problem,

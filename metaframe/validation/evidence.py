@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import attrs
 import numpy as np
+import pandas as pd
 from sklearn.metrics import balanced_accuracy_score
 
 from metaframe.arrays import Splits
+from metaframe.data.copies import near_copies
 from metaframe.data.dataset import Dataset
 from metaframe.errors import MetaframeError, listing
 from metaframe.recipes import Recipe, as_table
@@ -29,7 +31,8 @@ def design_of(study: Study, splits: Splits) -> Design:
 def with_folds(result: Result, study: Study, splits: Splits, folds: Sequence[Answer]) -> Result:
     design, samples, chance = design_of(study, splits), len(study.y), 1 / len(study.classes)
     probabilities = by_repeat(splits, [fold["probabilities"] for fold in folds], samples)
-    predicted, held_out = probabilities.argmax(axis=2), performance(design, probabilities, study.classes)
+    predicted = by_repeat(splits, [fold["predicted"] for fold in folds], samples)
+    held_out = performance(design, predicted, probabilities, study.classes)
     score, (low, high) = held_out.balanced_accuracy, held_out.interval
 
     baselines = {
@@ -78,30 +81,33 @@ def with_permutations(result: Result, shuffles: Sequence[Sequence[tuple[Trial, A
     return attrs.evolve(result, permutation_test=test)
 
 
-def with_cohort(result: Result, cohort: Dataset) -> Result:
+def with_cohort(result: Result, data: Dataset, cohort: Dataset) -> Result:
     """A cohort that cannot be predicted costs only its own figures."""
-    model, notes = result.model, list(result.notes)
     try:
-        probabilities = model.probabilities(cohort.X)
+        table = result.model.predict(cohort.X)
     except MetaframeError as error:
-        return attrs.evolve(result, notes=[*notes, f"The independent cohort could not be tested. {error}"])
-    if both := sorted(set(model.samples) & {name for name in cohort.X.index if isinstance(name, str)}):
-        notes.append(
-            f"The test cohort shares sample names with the training data ({listing(both)}); is it independent?"
-        )
-    y = np.array([model.classes.index(str(label)) for label in np.asarray(cohort.y)])
+        return attrs.evolve(result, notes=[*result.notes, f"The independent cohort could not be tested. {error}"])
+    notes = [note for note in (*cohort.notes, *table.attrs["notes"]) if note not in result.notes]
+    both = pd.concat([data.X, cohort.X], join="inner")
+    copied = (rows[-1] for rows in near_copies(both.to_numpy()) if rows[0] < len(data.X) <= rows[-1])
+    if names := listing(both.index[row] for row in copied):
+        notes.append(f"It is not independent, as these samples are near copies of training samples: {names}.")
+
+    classes = list(result.classes)
+    y, predicted = (np.array([classes.index(str(label)) for label in labels]) for labels in (cohort.y, table.predicted))
     design = Design(y, encode_groups(cohort.groups, len(y)), np.zeros((1, len(y)), dtype=np.int64))
-    return attrs.evolve(result, test=performance(design, probabilities[None], model.classes), notes=notes)
+    test = performance(design, predicted[None], table.iloc[:, 1:].to_numpy()[None], classes)
+    return attrs.evolve(result, test=test, notes=[*result.notes, *(f"Test cohort: {note}" for note in notes)])
 
 
 def saved_model(data: Dataset, study: Study, recipe: Recipe, genes: Sequence[int]) -> SavedModel:
     panel, whole = np.array(genes), study.counted and not np.nansum(data.X.to_numpy() % 1)
     return SavedModel(
         genes=[study.genes[gene] for gene in genes],
-        classes=study.classes,
+        classes=study.labels.tolist(),
         classifier=as_table(recipe.final_model()),
         scale=recipe.scale,
-        counted_genes=len(study.genes) if study.counted else None,
+        counted_genes=study.genes if study.counted else None,
         samples=study.samples,
         labels=study.y.tolist(),
         groups=None if study.groups is None else study.groups.tolist(),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import rankdata
 
-from metaframe.arrays import Array, Floats, Splits
+from metaframe.arrays import Array, Floats, Ints, Splits
 from metaframe.results.result import Performance
 from metaframe.validation.intervals import Design
 
@@ -18,9 +18,9 @@ def by_repeat(splits: Splits, per_fold: Sequence[Sequence[object]], samples: int
     return np.stack([repeat[order] for repeat, order in zip(values, rows.argsort(axis=1), strict=True)])
 
 
-def performance(design: Design, probabilities: Floats, classes: Sequence[str]) -> Performance:
-    """From (repeats, samples, classes). A class that no sample has is left out of the averages."""
-    y, predicted = design.y, probabilities.argmax(axis=2)
+def performance(design: Design, predicted: Ints, probabilities: Floats, classes: Sequence[str]) -> Performance:
+    """Of (repeats, samples) and (repeats, samples, classes). A class with no sample counts in no average."""
+    y = design.y
     hits, present, even = (predicted == y).astype(np.float64), np.unique(y), np.ones(len(y))
     balanced, accuracy = design.mean(hits, design.balanced), design.mean(hits, even)
     members = {classes[code]: (y == code).astype(np.float64) for code in present}

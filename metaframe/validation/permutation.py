@@ -3,6 +3,7 @@
 import numpy as np
 
 from metaframe.arrays import Ints
+from metaframe.scoring.folds import members
 
 
 def shuffled_labels(y: Ints, groups: Ints | None, rng: np.random.Generator) -> Ints:
@@ -10,9 +11,8 @@ def shuffled_labels(y: Ints, groups: Ints | None, rng: np.random.Generator) -> I
     if groups is None:
         return rng.permutation(y)
     shuffled = y.copy()
-    members = np.split(groups.argsort(kind="stable"), np.cumsum(np.unique(groups, return_counts=True)[1])[:-1])
     pure = []
-    for rows in members:
+    for rows in members(groups):
         if (y[rows] == y[rows[0]]).all():
             pure.append(rows)
         else:

@@ -1,6 +1,7 @@
 """One selection from scratch, on the samples that a fold leaves for training."""
 
 import time
+from contextlib import suppress
 from typing import Any, NotRequired, TypedDict
 
 import attrs
@@ -54,7 +55,9 @@ class Trial:
         train = np.setdiff1d(np.arange(len(study.y)), self.test)
         y = study.y if self.labels is None else self.labels
         groups = None if study.groups is None else study.groups[train]
-        problem, columns = pose(study.X[train] if self.test.size else study.X, y[train], groups, self.plan, control)
+        problem, columns = pose(
+            study.X[train] if self.test.size else study.X, study.labels[y[train]], groups, self.plan, control
+        )
         outcome = choose(self.plan.recipe, problem)
         answer = Answer(
             finished=outcome.finished,
@@ -91,7 +94,7 @@ class _Fold:
 
     def fit(self, genes: Ints, classifier: Classifier | None = None) -> PanelModel:
         recipe, values = self.plan.recipe, self.study.X[np.ix_(self.train, self.columns[genes])]
-        labels, classes = self.y[self.train], len(self.study.classes)
+        labels, classes = self.y[self.train], self.study.labels
         return PanelModel(
             classifier or recipe.final_model(), recipe.scale, values, labels, self.problem.groups, classes
         )
@@ -116,4 +119,9 @@ class _Fold:
         if recipe.size != "search" and space.least < space.most:
             outcome = run_stages(recipe.stage, attrs.evolve(self.problem, key=(self.plan.seed, 2**31)))
         panels = {size: panel_of_size(outcome, size) for size in candidate_sizes(max(space.kept, 1), space.most)}
-        return {str(size): self.hits(genes) for size, genes in panels.items() if genes is not None}
+        hits = {}
+        for size, genes in panels.items():
+            with suppress(ValueError):  # the user's model may need more genes than this
+                if genes is not None:
+                    hits[str(size)] = self.hits(genes)
+        return hits

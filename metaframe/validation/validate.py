@@ -1,6 +1,7 @@
 """A validated selection: its tasks, and the result made from their answers."""
 
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any
 
 import attrs
@@ -62,7 +63,7 @@ def validate(
     study = make_study(data, counts=counts, join_copies=join_copies)
     resolved = overridden(recipe, settings, estimator, cv, scoring)
     plan = make_plan(resolved, study.genes, n_genes, keep, start, random_state)
-    cohort = as_dataset(*test) if isinstance(test, tuple) else test
+    cohort = None if test is None else as_dataset(*test if isinstance(test, tuple | list) else [test])
     validation = Validation(data, study, plan, folds=folds, repeats=repeats, permutations=permutations, test=cohort)
     control = Control(time_limit)
     result = validation.run(Runner(n_jobs=n_jobs, client=client, control=control))
@@ -82,6 +83,8 @@ class Validation:
     test: Dataset | None = None
 
     def __attrs_post_init__(self) -> None:
+        if not all(isinstance(count, Integral) for count in (self.folds, self.repeats, self.permutations)):
+            raise MetaframeError("folds, repeats and permutations must be whole numbers.")
         if self.folds < 2 or self.repeats < 0 or self.permutations < 0:
             raise MetaframeError("There must be at least 2 folds; repeats and permutations cannot be negative.")
         if self.permutations and not self.repeats:
@@ -113,7 +116,7 @@ class Validation:
         if folds and shuffled and result.finished:
             result = evidence.with_permutations(result, [[(t, done[n]) for n, t in each.items()] for each in shuffled])
         if self.test is not None:
-            result = evidence.with_cohort(result, self.test)
+            result = evidence.with_cohort(result, self.data, self.test)
         return attrs.evolve(result, verdict=verdict(result))
 
     def _shuffled_trials(self, number: int) -> dict[str, Trial]:

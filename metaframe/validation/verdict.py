@@ -3,6 +3,7 @@
 from metaframe.results.result import Baseline, Performance, Result
 
 RIVALS = {"random genes": "as many random genes", "F-test": "the top genes of a plain F-test", "all genes": "all genes"}
+PROMISING = 0.8
 STABLE, UNSTABLE = 0.75, 0.4  # the bands that Nogueira, Sechidis and Brown suggest
 
 
@@ -31,6 +32,11 @@ def _headline(result: Result) -> str:
     if result.signal:
         return (
             f"Expect a balanced accuracy of {_score(result.held_out)} on new samples; chance is {chance}.{unfinished}"
+        )
+    if result.held_out.balanced_accuracy >= PROMISING:
+        return (
+            f"There are too few samples to tell: held-out balanced accuracy is {_score(result.held_out)}, and that "
+            f"interval reaches chance ({chance}). Do not trust this panel yet.{unfinished}"
         )
     return (
         f"There is no signal to rely on: held-out balanced accuracy is {_score(result.held_out)}, which is no better "

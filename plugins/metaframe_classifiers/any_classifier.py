@@ -24,7 +24,9 @@ class AnyClassifier(Classifier):
         unseeded = [
             key for key, value in estimator.get_params().items() if key.endswith("random_state") and value is None
         ]
-        return estimator.set_params(**dict.fromkeys(unseeded, 0))
+        # Probabilities are made from one decision value a class, and the shape changes no prediction.
+        shapes = [key for key in estimator.get_params() if key.endswith("decision_function_shape")]
+        return estimator.set_params(**dict.fromkeys(unseeded, 0), **dict.fromkeys(shapes, "ovr"))
 
 
 def _named(name: str) -> Any:

@@ -52,7 +52,8 @@ class Roulette(Pick):
             if not weights.any():
                 weights = scored + float(not scored.any())
         wheel: Floats = weights.cumsum()
-        return wheel[:-1].searchsorted(step.rng.random(_count(self.share, step)) * wheel[-1], side="right")
+        spins: Floats = step.rng.random(_count(self.share, step)) * wheel[-1]
+        return np.searchsorted(wheel[:-1], spins, side="right")
 
 
 @component("tournament")
