@@ -4,8 +4,10 @@ Every study gets the same pool, budget and seeds. scikit-learn confirms each pan
 search does on samples that it has not seen.
 """
 
+import math
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import takewhile
 
 from common import print_table, study
 from sklearn.impute import SimpleImputer
@@ -23,18 +25,25 @@ PUBLISHED = {
     "lymphoma": (4, 1.0),
     "leukemia-3c": (8, 1.0),
 }
-POOL, BUDGET, SEEDS = 2000, 500_000, 3
+POOL, BUDGET, SEEDS = 2000, 4_000_000, 3
+
+
+def reach(name: str, genes: int) -> GeneSelector | None:
+    """The first seed's search that reaches the published score with so many genes."""
+    data, target = study(name), PUBLISHED[name][1]
+    stop = {"evaluations": min(BUDGET, 2 * math.comb(POOL, genes)), "score": target}
+    for seed in range(SEEDS):
+        selector = GeneSelector(
+            "anneal", genes, settings={"f-test.genes": POOL, "search.stop": stop}, random_state=seed
+        )
+        if selector.fit(data.X, data.y).search_score_ >= target:
+            return selector
+    return None
 
 
 def fewest(name: str) -> list[object]:
     data, (size, target), began = study(name), PUBLISHED[name], time.process_time()
-    settings = {"f-test.genes": POOL, "search.stop": {"evaluations": BUDGET, "score": target}}
-    tries = (
-        GeneSelector("anneal", genes, settings=settings, random_state=seed).fit(data.X, data.y)
-        for genes in range(1, size + 1)
-        for seed in range(SEEDS)
-    )
-    found = next(selector for selector in tries if selector.search_score_ >= target)
+    *_, found = takewhile(bool, (reach(name, genes) for genes in range(size, 0, -1)))
     seconds, genes = time.process_time() - began, found.get_feature_names_out()
     panel = scale(SimpleImputer(strategy="median").fit_transform(data.X[genes]))
     confirmed = cross_val_score(SVC(kernel="linear"), panel, data.y, cv=LeaveOneOut()).mean()

@@ -9,9 +9,9 @@ class Metropolis(Keep):
     """A worse child may replace its parent, with a chance that falls as the search cools."""
 
     hot: float = param(
-        0.01, "The first temperature: a loss of score that is accepted one time in e.", above=0, most=1e6
+        0.016, "The first temperature: a loss of score that is accepted one time in e.", above=0, most=1e6
     )
-    cold: float = param(0.002, "The last temperature.", above=0, most=1e6)
+    cold: float = param(0.008, "The last temperature.", above=0, most=1e6)
 
     def floors(self, step: Step) -> Floats:
         temperature = self.hot * (self.cold / self.hot) ** step.progress
