@@ -13,6 +13,9 @@ from metaframe.arrays import Floats, Ints
 from metaframe.results.result import Interval
 
 Z = float(ndtri(0.975))
+FINAL_PANEL = 4 / 3
+"""The final panel is none of the folds' panels, and learns from more samples. Without this allowance, simulated studies
+with weak signal were covered only about 91% of the time."""
 
 
 @attrs.frozen(eq=False)
@@ -44,8 +47,9 @@ class Design:
 
     def interval(self, share: float, weights: Floats) -> Interval:
         """Wilson's, on the effective number of trials. A group counts as one trial, however many samples it has."""
+        inflation = self.inflation * (FINAL_PANEL if self.folds > 1 else 1)
         totals = weights if self.groups is None else np.bincount(self.groups, weights)
-        return wilson(share, totals.sum() ** 2 / (totals**2).sum() / self.inflation)
+        return wilson(share, totals.sum() ** 2 / (totals**2).sum() / inflation)
 
     def auc_interval(self, auc: float) -> Interval:
         """By way of the accuracy that two normal classes with that AUC allow."""

@@ -138,4 +138,6 @@ def test_intervals_are_wilsons_and_widen_with_folds_and_groups():
     assert wilson(0.8, 50) == pytest.approx(tuple(binomtest(40, 50).proportion_ci(method="wilson")))
     y, once, folds = np.arange(50) % 2, np.zeros((1, 50), int), np.arange(100).reshape(2, 50) % 5
     assert Design(y, None, once).interval(0.8, np.ones(50)) == pytest.approx(wilson(0.8, 50))
-    assert Design(y, np.arange(50) // 2, folds).interval(0.8, np.ones(50)) == pytest.approx(wilson(0.8, 25 / 1.75))
+    assert Design(y, np.arange(50) // 2, folds).interval(0.8, np.ones(50)) == pytest.approx(
+        wilson(0.8, 25 / 1.75 * 3 / 4)
+    )
