@@ -5,7 +5,6 @@ search does on samples that it has not seen.
 """
 
 import math
-import time
 from concurrent.futures import ProcessPoolExecutor
 from itertools import takewhile
 
@@ -28,25 +27,30 @@ PUBLISHED = {
 POOL, BUDGET, SEEDS = 2000, 4_000_000, 3
 
 
+def by_scikit_learn(name: str, selector: GeneSelector) -> float:
+    data = study(name)
+    panel = scale(SimpleImputer(strategy="median").fit_transform(selector.transform(data.X)))
+    return cross_val_score(SVC(kernel="linear"), panel, data.y, cv=LeaveOneOut()).mean()
+
+
 def reach(name: str, genes: int) -> GeneSelector | None:
-    """The first seed's search that reaches the published score with so many genes."""
+    """The first seed's search that reaches the published score with so many genes, by scikit-learn's count too."""
     data, target = study(name), PUBLISHED[name][1]
     stop = {"evaluations": min(BUDGET, 2 * math.comb(POOL, genes)), "score": target}
     for seed in range(SEEDS):
         selector = GeneSelector(
             "anneal", genes, settings={"f-test.genes": POOL, "search.stop": stop}, random_state=seed
         )
-        if selector.fit(data.X, data.y).search_score_ >= target:
+        if selector.fit(data.X, data.y).search_score_ >= target and by_scikit_learn(name, selector) >= target:
             return selector
     return None
 
 
 def fewest(name: str) -> list[object]:
-    data, (size, target), began = study(name), PUBLISHED[name], time.process_time()
+    data, (size, target) = study(name), PUBLISHED[name]
     *_, found = takewhile(bool, (reach(name, genes) for genes in range(size, 0, -1)))
-    seconds, genes = time.process_time() - began, found.get_feature_names_out()
-    panel = scale(SimpleImputer(strategy="median").fit_transform(data.X[genes]))
-    confirmed = cross_val_score(SVC(kernel="linear"), panel, data.y, cv=LeaveOneOut()).mean()
+    genes = found.get_feature_names_out()
+    confirmed = by_scikit_learn(name, found)
     held_out = validate(data, recipe="anneal", n_genes=len(genes)).held_out.accuracy
     published, ours = f"{target * 100:.2f} ({size})", f"{found.search_score_ * 100:.2f} ({len(genes)})"
     return [
@@ -55,12 +59,11 @@ def fewest(name: str) -> list[object]:
         ours,
         f"{confirmed * 100:.2f}",
         f"{held_out * 100:.1f}",
-        f"{seconds:.0f}",
         ", ".join(genes),
     ]
 
 
 if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
-        header = ["Study", "GBC's best (genes)", "`anneal` (genes)", "scikit-learn", "Held out", "Seconds", "Panel"]
+        header = ["Study", "GBC's best (genes)", "`anneal` (genes)", "scikit-learn", "Held out", "Panel"]
         print_table(header, pool.map(fewest, PUBLISHED))
