@@ -19,27 +19,34 @@ _N, _T, _U, _V = b"NTUV"
 
 
 def _fortran(library: str, name: str) -> Callable[..., int]:
-    """Call by a symbol's name, because an address cannot be cached. LAPACK's last argument, its status, is returned."""
-    symbol = f"metaframe_{name}"
-    binding.add_symbol(symbol, get_cython_function_address(f"scipy.linalg.cython_{library}", name))
+    """Call by a symbol's name, because an address cannot be cached. LAPACK's last argument, its status, is returned.
+
+    The first array's type chooses between single and double precision.
+    """
+    symbols = {types.float32: f"s{name}", types.float64: f"d{name}"}
+    for symbol in symbols.values():
+        binding.add_symbol(f"metaframe_{symbol}", get_cython_function_address(f"scipy.linalg.cython_{library}", symbol))
     address, integer = ir.IntType(8).as_pointer(), ir.IntType(32)
 
-    def by_reference(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    def by_reference(context: Any, builder: Any, real: Any, kind: Any, value: Any) -> Any:
         if isinstance(kind, types.Array):
             return context.make_array(kind)(context, builder, value).data
-        if isinstance(kind, types.Integer):  # Letters too: on a little-endian machine the first byte is the letter.
-            value = context.cast(builder, value, kind, types.int32)
-        return cgutils.alloca_once_value(builder, value)
+        # Letters are integers too: on a little-endian machine the first byte is the letter.
+        wanted = types.int32 if isinstance(kind, types.Integer) else real
+        return cgutils.alloca_once_value(builder, context.cast(builder, value, kind, wanted))
 
     def call(typing: Any, *arguments: Any) -> Any:
         kinds = types.StarArgTuple.from_types([types.unliteral(kind) for kind in arguments])
+        real = next(kind.dtype for kind in arguments if isinstance(kind, types.Array))
 
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             given = zip(kinds, cgutils.unpack_tuple(builder, values[0]), strict=True)
             status = cgutils.alloca_once_value(builder, integer(0))
-            pointers = [by_reference(context, builder, *pair) for pair in given] + [status] * (library == "lapack")
+            pointers = [by_reference(context, builder, real, *pair) for pair in given] + [status] * (
+                library == "lapack"
+            )
             shape = ir.FunctionType(ir.VoidType(), [address] * len(pointers))
-            function = cgutils.get_or_insert_function(builder.module, shape, symbol)
+            function = cgutils.get_or_insert_function(builder.module, shape, f"metaframe_{symbols[real]}")
             builder.call(function, [builder.bitcast(pointer, address) for pointer in pointers])
             return builder.load(status)
 
@@ -49,13 +56,13 @@ def _fortran(library: str, name: str) -> Callable[..., int]:
     return bound
 
 
-_syrk, _gemm = _fortran("blas", "dsyrk"), _fortran("blas", "dgemm")
-_potrf, _potrs, _syevd = _fortran("lapack", "dpotrf"), _fortran("lapack", "dpotrs"), _fortran("lapack", "dsyevd")
+_syrk, _gemm = _fortran("blas", "syrk"), _fortran("blas", "gemm")
+_potrf, _potrs, _syevd = _fortran("lapack", "potrf"), _fortran("lapack", "potrs"), _fortran("lapack", "syevd")
 
 
 @routine
 def _pitch(matrix: Floats) -> int:
-    return matrix.strides[0] // 8
+    return matrix.strides[0] // matrix.itemsize
 
 
 @routine

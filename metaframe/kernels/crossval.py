@@ -9,7 +9,7 @@ import numpy as np
 from metaframe.arrays import Floats, Ints, Subsets
 from metaframe.kernels.jit import inlined, routine, template
 from metaframe.kernels.metrics import measure
-from metaframe.kernels.vectors import copy, fill, is_constant, moments
+from metaframe.kernels.vectors import copy, fill, is_constant, moments, new_table
 
 DECLINED = math.inf
 """The score of a subset on which a kernel cannot promise scikit-learn's answer."""
@@ -61,8 +61,8 @@ def cross_validate(
     """
     samples, padded = len(task.labels), task.columns.shape[1]
     folds, classes = len(task.counts) - 1, task.counts.shape[1]
-    raw = np.empty((subsets.shape[1], padded))
-    scaled = np.empty((subsets.shape[1] if task.standardise else 0, padded))
+    raw = new_table(subsets.shape[1], padded)
+    scaled = new_table(subsets.shape[1] if task.standardise else 0, padded)
     member, risks, fold_scores = np.empty(padded), np.empty(padded), np.empty(folds)
     values, tally = np.empty((task.largest_test, classes)), np.empty((classes, 3))
     scores, order = np.empty(len(subsets)), np.empty(folds, np.int64)

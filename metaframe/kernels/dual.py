@@ -2,7 +2,7 @@
 
 With residuals y − Kβ, the optimum has a bias that no β able to rise exceeds, and no β able to fall is under.
 An active-set method (Scheinberg, JMLR 7, 2006) is exact and quick while few β are free, as with few genes.
-SMO (Fan, Chen and Lin, JMLR 6, 2005) takes over when many are, or if the active set cycles.
+SMO (Fan, Chen and Lin, JMLR 6, 2005), with shrinking, takes over when many are, or if the active set cycles.
 """
 
 import math
@@ -35,6 +35,8 @@ class Dual(NamedTuple):
     free: Ints  # The other β.
     factor: Floats  # L of the LDLᵀ of the kernel plus a constant, over the free β.
     notes: Floats  # (NOTES, free): D, 1/D, L⁻¹1, the residual to remove, L⁻¹ of that, and the step.
+    shrunk_spans: Ints
+    shrunk_owners: Ints  # 0, 1, 2 and on, to a power of two: every row of a shrunk problem is at hand.
 
 
 @inlined
@@ -246,26 +248,71 @@ def _balance(rows: Rows, x: Floats, dual: Dual, excess: float) -> None:
 
 @routine
 def _smo(rows: Rows, x: Floats, dual: Dual) -> bool:
-    """Raise the β of the worst violation, and lower the one that gains most with it, until none is left."""
+    """Most steps go to the few β that are still in doubt, but only a check of all of them ends the search."""
+    steps, batch = 0, 64 + len(dual.beta) // 64
+    while steps < 10_000_000:
+        taken = _take_steps(rows, x, dual, batch)
+        if taken < batch:
+            return taken >= 0
+        steps += taken + _solve_shrunk(rows, x, dual)
+    return False
+
+
+@routine
+def _solve_shrunk(rows: Rows, x: Floats, dual: Dual) -> int:
+    """Optimise the β that are part of some violation, if they are few. The active set's room holds their problem."""
+    top, bottom, size, chosen, notes = -math.inf, math.inf, 0, dual.free, dual.notes
+    for part in range(_parts(dual)):
+        for sample in _span(dual, part):
+            (low, high), own = _ends(dual.bound[sample]), dual.residual[sample]
+            top = own if (dual.beta[sample] < high) & (own > top) else top
+            bottom = own if (dual.beta[sample] > low) & (own < bottom) else bottom
+    for part in range(_parts(dual)):
+        for sample in _span(dual, part):
+            chosen[size], own = sample, dual.residual[sample]
+            size += (dual.bound[sample] != 0) & (bottom <= own) & (own <= top)
+    visited = dual.spans[1] - dual.spans[0] + dual.spans[3] - dual.spans[2]
+    if size > len(dual.shrunk_owners) or 3 * size > 2 * visited:
+        return 0
+    bound, beta, residual, diagonal, spans = notes[0], notes[1], notes[2], notes[3], dual.shrunk_spans
+    spans[0], spans[1], spans[2], spans[3] = 0, size, 0, 0
+    for j in range(size):
+        i = chosen[j]
+        bound[j], beta[j], residual[j], diagonal[j] = dual.bound[i], dual.beta[i], dual.residual[i], rows.diagonal[i]
+        row = rows.cells[fetch(rows, x, i)]
+        for other in range(size):
+            dual.factor[j, other] = row[np.uint64(chosen[other])]
+    shrunk = Dual(bound, beta, residual, dual.way, spans, chosen, dual.factor, notes, spans, dual.shrunk_owners)
+    steps = _take_steps(Rows(rows.pairs, diagonal, dual.factor, dual.shrunk_owners, rows.shape), x, shrunk, 10 * size)
+    for j in range(size):
+        if beta[j] != dual.beta[chosen[j]]:
+            account(rows, x, dual, chosen[j], beta[j] - dual.beta[chosen[j]])
+            dual.beta[chosen[j]] = beta[j]
+    return steps
+
+
+@routine
+def _take_steps(rows: Rows, x: Floats, dual: Dual, most: int) -> int:
+    """Raise the β of the worst violation, and lower the one that gains most with it. Counts the steps; -1 fails."""
     bound, beta, residual, diagonal = dual.bound, dual.beta, dual.residual, rows.diagonal
-    for _ in range(10_000_000):
+    for taken in range(most):
         best = NO_KEY
         for part in range(_parts(dual)):
             for i in _span(dual, part):
-                found = key(residual[i], i)
-                best = max(best, found if beta[i] < _ends(bound[i])[1] else NO_KEY)
-        if best == NO_KEY:
-            break
+                gain = residual[i]  # Choosing between values, and not between keys, lets the loop vectorise.
+                best = max(best, key(gain if beta[i] < _ends(bound[i])[1] else -math.inf, i))
         up = place_of(best)
+        if not beta[up] < _ends(bound[up])[1]:
+            return -1
         row, top, own = rows.cells[fetch(rows, x, up)], residual[up], diagonal[up] * (1 + 1e-13) + 1e-100
         best = NO_KEY
         for part in range(_parts(dual)):
             for i in _span(dual, part):
                 gap = top - residual[i]
-                found = key(gap * gap / abs(own + diagonal[i] - 2 * row[i]), i)
-                best = max(best, found if (beta[i] > _ends(bound[i])[0]) & (gap > _NEAR) else NO_KEY)
-        if best == NO_KEY:
-            return math.isfinite(top)
+                gain = abs(gap * gap / (own + diagonal[i] - 2 * row[i]))
+                best = max(best, key(gain if (beta[i] > _ends(bound[i])[0]) & (gap > _NEAR) else -1.0, i))
+        if best < 0:
+            return taken if math.isfinite(top) else -1
         down = place_of(best)
         high, low = _ends(bound[up])[1], _ends(bound[down])[0]
         step = (top - residual[down]) / abs(own + diagonal[down] - 2 * row[down])
@@ -275,4 +322,4 @@ def _smo(rows: Rows, x: Floats, dual: Dual) -> bool:
         beta[down] = low if step == beta[down] - low else beta[down] - step
         account(rows, x, dual, up, step)
         account(rows, x, dual, down, -step)
-    return False
+    return most

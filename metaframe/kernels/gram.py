@@ -1,6 +1,6 @@
 """Inner products, distances and SVM kernels between samples, a row at a time."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,9 +34,9 @@ class Rows(NamedTuple):
 
 
 @template
-def new_pairs(samples: int, most_genes: int) -> Pairs:
+def new_pairs(samples: int, most_genes: int, precision: Any) -> Pairs:
     whole = most_genes >= WIDE and samples * samples <= _MOST_CELLS
-    return Pairs(np.empty(samples), np.empty((samples if whole else 0, samples)))
+    return Pairs(np.empty(samples), np.empty((samples if whole else 0, samples), precision))
 
 
 @template
@@ -45,7 +45,8 @@ def new_rows(samples: int, most_genes: int) -> Rows:
     while slots < samples and 2 * slots * samples <= _MOST_CELLS:
         slots *= 2
     cells = np.empty((slots if slots < samples else samples, samples))
-    return Rows(new_pairs(samples, most_genes), np.empty(samples), cells, np.empty(slots, np.int64), np.empty(4))
+    pairs = new_pairs(samples, most_genes, np.float64)
+    return Rows(pairs, np.empty(samples), cells, np.empty(slots, np.int64), np.empty(4))
 
 
 @inlined
@@ -66,10 +67,15 @@ def measure_pairs(pairs: Pairs, x: Floats) -> None:
         for i in range(samples):
             norms[i] = products[i, i]
     else:
-        fill(norms, 0.0)
-        for gene in range(len(x)):
-            for i in range(samples):
-                norms[i] += x[gene, i] * x[gene, i]
+        squared_norms(x, norms)
+
+
+@inlined
+def squared_norms(x: Floats, norms: Floats) -> None:
+    fill(norms, 0.0)
+    for gene in range(len(x)):
+        for i in range(len(norms)):
+            norms[i] += x[gene, i] * x[gene, i]
 
 
 @routine

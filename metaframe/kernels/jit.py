@@ -19,6 +19,7 @@ from platformdirs import user_cache_path
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_ROUTINE_OPTIONS = _OPTIONS | {"fastmath": {"reassoc", "contract", "nsz"}, "no_cpython_wrapper": True, "_nrt": False}
 _kernels: set[Callable[..., Any]] = set()
 _config_lock = threading.Lock()
 
@@ -34,19 +35,12 @@ def kernel(function: Function) -> Function:
 
 def routine(function: Function) -> Function:
     """An inner loop of kernels. It may reorder sums. It counts no references, so it makes and returns no array."""
-    options = {"fastmath": {"reassoc", "contract", "nsz"}, "no_cpython_wrapper": True, "_nrt": False}
-    compiled = numba.njit(function, pipeline_class=_RoutineCompiler, **options, **_OPTIONS)
-    # numba would compile it again for each constant that a caller passes.
-    typed = compiled.get_call_template
-    compiled.get_call_template = lambda kinds, named: typed(tuple(map(numba.types.unliteral, kinds)), named)
-    return cast(Function, compiled)
+    return cast(Function, numba.njit(function, pipeline_class=_RoutineCompiler, **_ROUTINE_OPTIONS))
 
 
 def inlined(function: Function) -> Function:
     """A routine that is copied into its callers, because passing its arguments would cost more than its work."""
-    compiled: Any = routine(function)
-    compiled.targetoptions["forceinline"] = True
-    return cast(Function, compiled)
+    return cast(Function, numba.njit(function, pipeline_class=_RoutineCompiler, forceinline=True, **_ROUTINE_OPTIONS))
 
 
 def template(function: Function) -> Function:
@@ -55,7 +49,11 @@ def template(function: Function) -> Function:
 
 
 class _RoutineLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """numba optimises and emits a function again in each caller above it. A routine leaves both to its kernel."""
+    """numba optimises and emits a function again in each caller above it. A routine leaves both to its kernel.
+
+    These are private methods of numba, which has no public way to do this. Without them the SVM takes over twice as
+    long to compile and runs no faster, so dropping `pipeline_class` is a safe mend if a release breaks them.
+    """
 
     def _optimize_final_module(self) -> None:
         pass

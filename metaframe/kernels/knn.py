@@ -1,19 +1,23 @@
-"""Cross-validated k nearest neighbours, by Euclidean distance."""
+"""Cross-validated k nearest neighbours, by Euclidean distance.
+
+A wide subset's distances come from float32 products, at twice the speed. Those whose rounding could change a vote are
+measured again in float64.
+"""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from metaframe.arrays import Floats, Ints, Subsets
+from metaframe.arrays import Array, Floats, Ints, Subsets
 from metaframe.kernels.blas import multiply
 from metaframe.kernels.crossval import Fold, Task, cross_validate
-from metaframe.kernels.gram import WIDE, Pairs, measure_pairs, new_pairs, squared_distances
+from metaframe.kernels.gram import WIDE, Pairs, measure_pairs, new_pairs, squared_distances, squared_norms
 from metaframe.kernels.jit import inlined, kernel, routine
 from metaframe.kernels.metrics import AUC
-from metaframe.kernels.vectors import fill
+from metaframe.kernels.vectors import dot, fill
 
-_BLOCK = 128
+_BLOCK = 512
 
 
 class Knn(NamedTuple):
@@ -22,9 +26,12 @@ class Knn(NamedTuple):
 
 
 class _Work(NamedTuple):
+    norms: Floats  # Squared.
+    rough: Array  # A wide subset's genes, centred. Like `pairs`, `queries` and `products`, it is float32.
     pairs: Pairs
-    queries: Floats  # (block, genes)
-    distances: Floats  # (block, samples), squared.
+    queries: Array  # (block, genes)
+    products: Array  # (block, samples)
+    distances: Floats  # From one sample, squared.
     nearest: Ints  # One more than vote, to show a tie.
     nearest_distances: Floats
 
@@ -33,51 +40,95 @@ class _Work(NamedTuple):
 def nearest_neighbours(task: Task, knn: Knn, subsets: Subsets, floors: Floats) -> tuple[Floats, int]:
     size, width = task.columns.shape[1], subsets.shape[1]
     block = task.largest_test if task.largest_test < _BLOCK else _BLOCK
-    pairs = new_pairs(size, 0 if task.standardise else width)  # A fold needs only its own test samples' rows.
-    nearest = np.empty(knn.neighbours + 1, np.int64)
-    work = _Work(pairs, np.empty((block, width)), np.empty((block, size)), nearest, np.empty(len(nearest)))
+    pairs = new_pairs(size, 0 if task.standardise else width, np.float32)  # A fold needs only its test samples' rows.
+    rough, queries = np.empty((width, size), np.float32), np.empty((block, width), np.float32)
+    products, nearest = np.empty((block, size), np.float32), np.empty(knn.neighbours + 1, np.int64)
+    work = _Work(np.empty(size), rough, pairs, queries, products, np.empty(size), nearest, np.empty(len(nearest)))
     return cross_validate(task, knn, work, _begin, _predict, subsets, floors)
 
 
 @inlined
 def _begin(task: Task, knn: Knn, work: _Work, whole: Fold, risks: Floats) -> bool:
-    measure_pairs(work.pairs, whole.x)
+    if not task.standardise:
+        _measure(work, whole)
     return True
 
 
 @inlined
 def _predict(task: Task, knn: Knn, work: _Work, fold: Fold, values: Floats) -> bool:
     if task.standardise:
-        measure_pairs(work.pairs, fold.x)
+        _measure(work, fold)
+    distances, found, error = work.distances, work.nearest_distances, _rough_error(task, work, len(fold.x))
+    if not error < 1e25:  # Too near the end of float32.
+        return False
     for row in range(len(values)):
-        if row % _BLOCK == 0:
-            _measure_block(work, fold.x, fold.test[row : row + _BLOCK])
-        distances, found = work.distances[row % _BLOCK], work.nearest_distances
+        sample = fold.test[row]
+        _measure_distances(work, fold, row)
         _find_nearest(distances, fold.member, work.nearest, found)
+        rounding = 1e-9 * found[-2] + 1e-14 * work.norms[sample]
+        reach = found[-2] + 2 * (error + rounding)
+        if error > 0 and (knn.by_distance or found[-1] <= reach):
+            _make_exact(fold, sample, reach, distances)
+            _find_nearest(distances, fold.member, work.nearest, found)
         if not found[-2] < math.inf:
             return False
         _vote(knn, task.labels, work.nearest[:-1], found, values[row])
-        rounding = 1e-9 * found[-2] + 1e-14 * work.pairs.norms[fold.test[row]]
         if found[-1] - found[-2] <= rounding and _tie_matters(task, knn, fold, distances, found, rounding, values[row]):
             return False
     return True
 
 
 @routine
-def _measure_block(work: _Work, x: Floats, samples: Ints) -> None:
-    distances, norms = work.distances, work.pairs.norms
-    if len(x) < WIDE or len(work.pairs.products) or len(samples) < 4:
-        for row in range(len(samples)):
-            squared_distances(work.pairs, x, samples[row], distances[row])
+def _measure(work: _Work, fold: Fold) -> None:
+    x = fold.x
+    squared_norms(x, work.norms)
+    if len(x) >= WIDE:
+        for gene in range(len(x)):
+            mean = dot(x[gene], fold.member) / fold.size
+            for i in range(x.shape[1]):
+                work.rough[gene, i] = x[gene, i] - mean
+        measure_pairs(work.pairs, work.rough[: len(x)])
+
+
+@inlined
+def _rough_error(task: Task, work: _Work, genes: int) -> float:
+    """The most by which a squared distance can be wrong. Each of its four sums rounds once a gene, in any order."""
+    if genes < WIDE:
+        return 0.0
+    largest = 1e-30  # Covers underflow.
+    for i in range(len(task.labels)):
+        largest = work.pairs.norms[i] if work.pairs.norms[i] > largest else largest
+    return 4 * math.expm1((genes + 8) * 2.0**-24) * largest
+
+
+@routine
+def _measure_distances(work: _Work, fold: Fold, row: int) -> None:
+    """From one test sample. Rows must come in order, as they are made a block at a time."""
+    genes, norms, place = len(fold.x), work.pairs.norms, row % _BLOCK
+    if genes < WIDE or len(work.pairs.products) or len(fold.test) < 4:
+        squared_distances(work.pairs, fold.x, fold.test[row], work.distances)
         return
-    for gene in range(len(x)):
-        for row in range(len(samples)):
-            work.queries[row, gene] = -2 * x[gene, samples[row]]
-    multiply(work.queries[: len(samples), : len(x)], x, False, distances)
-    for row in range(len(samples)):
-        own = norms[samples[row]]
-        for i in range(len(norms)):
-            distances[row, i] += own + norms[i]
+    if place == 0:
+        block = fold.test[row : row + _BLOCK]
+        for gene in range(genes):
+            for i in range(len(block)):
+                work.queries[i, gene] = work.rough[gene, block[i]]
+        multiply(work.queries[: len(block), :genes], work.rough[:genes], False, work.products)
+    own = norms[fold.test[row]]
+    for i in range(len(norms)):
+        work.distances[i] = own + norms[i] - 2 * work.products[place, i]
+
+
+@routine
+def _make_exact(fold: Fold, sample: int, reach: float, distances: Floats) -> None:
+    """Measure again, in float64, the training samples within reach."""
+    for i in range(len(distances)):
+        if distances[i] <= reach and fold.member[i]:
+            total = 0.0
+            for gene in range(len(fold.x)):
+                gap = fold.x[gene, i] - fold.x[gene, sample]
+                total += gap * gap
+            distances[i] = total
 
 
 @routine

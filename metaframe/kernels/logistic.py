@@ -13,7 +13,7 @@ from metaframe.kernels.crossval import Fold, Task, cross_validate, share_nothing
 from metaframe.kernels.jit import inlined, kernel, routine
 from metaframe.kernels.lbfgs import SCALARS, VECTORS, minimise
 from metaframe.kernels.metrics import for_ranking
-from metaframe.kernels.vectors import add_dots, add_rows, add_scaled, decay, dot, fill
+from metaframe.kernels.vectors import add_dots, add_rows, add_scaled, decay, dot, fill, new_table
 
 _TILE = 512
 
@@ -37,8 +37,9 @@ class _Work(NamedTuple):
 @kernel
 def logistic_regression(task: Task, model: Logistic, subsets: Subsets, floors: Floats) -> tuple[Floats, int]:
     classes, size = task.counts.shape[1], task.columns.shape[1]
-    vectors, shape = np.empty(VECTORS * classes * (subsets.shape[1] + 1)), (classes, size)
-    work = _Work(np.empty(shape), np.empty(shape), np.empty(size), np.empty(size), vectors, np.empty(SCALARS))
+    logits, slopes = new_table(classes, size), new_table(classes, size)
+    vectors = np.empty(VECTORS * classes * (subsets.shape[1] + 1))
+    work = _Work(logits, slopes, np.empty(size), np.empty(size), vectors, np.empty(SCALARS))
     return cross_validate(task, model, work, share_nothing, _predict, subsets, floors)
 
 

@@ -21,6 +21,8 @@ SCALE, AUTO = -1.0, -2.0
 """Values of gamma that stand for scikit-learn's rules."""
 _MOST_FREE_LINEAR, _MOST_FREE = 400, 64
 """With more free vectors than this, SMO beats the active set."""
+_ROOM = 1024
+"""The most vectors in a shrunk problem, which borrows the active set's room. A power of two."""
 _FEW_OTHERS = 200
 """With fewer samples than this outside a pair, keeping their residuals fresh is cheaper than catching up."""
 
@@ -71,21 +73,26 @@ def linear_svm_weights(task: Task, svm: Svm, subsets: Subsets) -> Floats:
 @template
 def _new_work(task: Task, most_genes: int) -> _Work:
     size, classes = task.columns.shape[1], task.counts.shape[1]
-    pairs, room = classes * (classes - 1) // 2, size + 1 if size < _MOST_FREE_LINEAR else _MOST_FREE_LINEAR + 1
+    pairs, room = classes * (classes - 1) // 2, size + 1 if size < _ROOM else _ROOM + 1
     own, shared = np.empty((4, size)), np.empty((3 * pairs, size))
     lists = np.empty((pairs + 1, size + 1), np.int64)
     factor, notes = np.empty((room, room)), np.empty((NOTES, room))
-    dual = Dual(own[0], own[1], own[2], own[3], np.empty(4, np.int64), lists[pairs], factor, notes)
+    spans, owners = np.empty((2, 4), np.int64), np.empty(_ROOM, np.int64)
+    for slot in range(len(owners)):
+        owners[slot] = slot
+    dual = Dual(own[0], own[1], own[2], own[3], spans[0], lists[pairs], factor, notes, spans[1], owners)
     signs, betas, residuals = shared[:pairs], shared[pairs : 2 * pairs], shared[2 * pairs :]
     return _Work(new_rows(size, most_genes), dual, signs, betas, residuals, lists, np.empty(pairs))
 
 
 @routine
 def _begin(task: Task, svm: Svm, work: _Work, whole: Fold, risks: Floats) -> bool:
-    _renew_kernel(svm, work.rows, whole, True)
-    pair = 0
+    measure_pairs(work.rows.pairs, whole.x)
+    _renew_kernel(svm, work.rows, whole)
+    pair = -1
     for first in range(task.counts.shape[1]):
         for second in range(first + 1, task.counts.shape[1]):
+            pair += 1
             signs, supports, count = work.signs[pair], work.supports[pair], 0
             for i in range(len(signs)):
                 label = task.labels[i] if i < len(task.labels) else -1
@@ -93,7 +100,7 @@ def _begin(task: Task, svm: Svm, work: _Work, whole: Fold, risks: Floats) -> boo
                 work.betas[pair, i] = 0.0
             supports[0], work.biases[pair] = -1, math.nan
             if svm.warm:
-                bias, pinned = _refit(task, svm, work, whole, pair, first, second, False)
+                bias, pinned = _refit(task, svm, work, whole, pair, first, second)
                 if bias != bias:
                     return False
                 copy(work.betas[pair], work.dual.beta)
@@ -104,16 +111,17 @@ def _begin(task: Task, svm: Svm, work: _Work, whole: Fold, risks: Floats) -> boo
                         count += 1
                         risks[i] += signs[i] * (work.dual.residual[i] - bias + work.dual.beta[i])
                 supports[count], work.biases[pair] = -1, bias if pinned else math.nan
-            pair += 1
     return True
 
 
 @inlined
 def _predict(task: Task, svm: Svm, work: _Work, fold: Fold, values: Floats) -> bool:
     """Votes, or for AUC the decision value of the later class."""
-    new_kernel = task.standardise or svm.gamma == SCALE
+    new_kernel = _kernel_varies(task, svm)
+    if task.standardise:
+        measure_pairs(work.rows.pairs, fold.x)
     if new_kernel:
-        _renew_kernel(svm, work.rows, fold, task.standardise)
+        _renew_kernel(svm, work.rows, fold)
     classes, pair = values.shape[1], -1
     for row in range(len(values)):
         for label in range(classes):
@@ -125,7 +133,7 @@ def _predict(task: Task, svm: Svm, work: _Work, fold: Fold, values: Floats) -> b
                 continue
             bias, residual = work.biases[pair], work.residuals[pair]
             if new_kernel or not _still_holds(task, svm, work, fold, pair, first, second):
-                bias, residual = _refit(task, svm, work, fold, pair, first, second, new_kernel)[0], work.dual.residual
+                bias, residual = _refit(task, svm, work, fold, pair, first, second)[0], work.dual.residual
                 if bias != bias:
                     return False
             for row in range(len(values)):
@@ -135,6 +143,12 @@ def _predict(task: Task, svm: Svm, work: _Work, fold: Fold, values: Floats) -> b
                 else:
                     values[row, first if decision > 1e-12 else second] += 1
     return True
+
+
+@inlined
+def _kernel_varies(task: Task, svm: Svm) -> bool:
+    """Whether each fold has a kernel of its own."""
+    return task.standardise or svm.gamma == SCALE
 
 
 @inlined
@@ -153,10 +167,8 @@ def _still_holds(task: Task, svm: Svm, work: _Work, fold: Fold, pair: int, first
 
 
 @routine
-def _renew_kernel(svm: Svm, rows: Rows, fold: Fold, new_values: bool) -> None:
+def _renew_kernel(svm: Svm, rows: Rows, fold: Fold) -> None:
     genes, gamma = len(fold.x), svm.gamma
-    if new_values:
-        measure_pairs(rows.pairs, fold.x)
     if gamma == SCALE:
         centre = spread = 0.0
         for gene in range(genes):  # Welford's update, over the genes' means.
@@ -175,11 +187,9 @@ def _renew_kernel(svm: Svm, rows: Rows, fold: Fold, new_values: bool) -> None:
 
 
 @routine
-def _refit(
-    task: Task, svm: Svm, work: _Work, fold: Fold, pair: int, first: int, second: int, new_kernel: bool
-) -> tuple[float, bool]:
+def _refit(task: Task, svm: Svm, work: _Work, fold: Fold, pair: int, first: int, second: int) -> tuple[float, bool]:
     """Solve one pair for one fold, from the solution on all samples cut down to the fold's bounds."""
-    dual, signs, supports = work.dual, work.signs[pair], work.supports[pair]
+    dual, signs, supports, new_kernel = work.dual, work.signs[pair], work.supports[pair], _kernel_varies(task, svm)
     high, low = svm.costs[fold.number, first], svm.costs[fold.number, second]
     starts, spans = task.class_starts, dual.spans
     spans[0], spans[1], spans[2], spans[3] = starts[first], starts[first + 1], starts[second], starts[second + 1]

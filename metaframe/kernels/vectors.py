@@ -7,7 +7,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from metaframe.arrays import Floats
-from metaframe.kernels.jit import inlined
+from metaframe.kernels.jit import inlined, template
 
 _EPSILON = float(np.finfo(np.float64).eps)
 _PLACE = (1 << 24) - 1
@@ -23,6 +23,14 @@ def _reinterpreter(source: Any, target: Any) -> Any:
 
 
 _bits_of, _from_bits = _reinterpreter(types.float64, types.int64), _reinterpreter(types.int64, types.float64)
+
+
+@template
+def new_table(rows: int, columns: int) -> Floats:
+    """An empty table that starts on a cache line. numba's own may not, and then every SIMD access straddles two."""
+    flat = np.empty(rows * columns + 8)
+    start = -np.int64(flat.ctypes.data) % 64 // 8
+    return flat[start : start + rows * columns].reshape((rows, columns))
 
 
 @inlined

@@ -198,6 +198,34 @@ def test_pairs_of_classes_that_are_a_small_part_of_the_samples(estimator):
 
 
 @pytest.mark.usefixtures("compiled_only")
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("estimator", [SVC(C=3), SVC(kernel="poly", gamma="auto", class_weight="balanced")], ids=repr)
+def test_smo_shrinks_to_the_vectors_in_doubt(estimator, classes):
+    """Most support vectors are at their bounds, and too many are free for the active set."""
+    X, y = simulate(500 * classes, 10, classes, signal=0.5)
+    folds = np.r_[np.arange(80) // 20, np.full(len(y) - 80, -1)]
+    assert assert_agrees(X, y, estimator, PredefinedSplit(folds), "roc_auc" if classes == 2 else "accuracy")
+
+
+@pytest.mark.usefixtures("compiled_only")
+@pytest.mark.parametrize("scaled", [False, True])
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize("unit", [1e-25, 1.0, 1e9])
+def test_neighbours_that_float32_cannot_tell_apart(unit, weights, scaled):
+    X, y = simulate(120, 64, 3)
+    clusters = np.random.default_rng(1).normal(scale=3000, size=(4, 64))[np.arange(120) % 4]
+    estimator = KNeighborsClassifier(3, weights=weights)
+    estimator = make_pipeline(StandardScaler(), estimator) if scaled else estimator
+    assert assert_agrees((X + clusters) * unit, y, estimator, StratifiedKFold(3), "roc_auc_ovr")
+
+
+@pytest.mark.parametrize("unit", [1e17, 1e50])
+def test_neighbours_among_values_too_large_for_float32(unit):
+    X, y = simulate(45, 64, 3)
+    assert assert_agrees(X * unit, y, KNeighborsClassifier(), StratifiedKFold(3))
+
+
+@pytest.mark.usefixtures("compiled_only")
 def test_raw_intensities_end_at_the_hard_margin():
     """libsvm takes minutes on values this large. On separable data, scaling them is the same as raising C."""
     X, y = simulate(40, 12, 2, signal=2)
