@@ -55,8 +55,8 @@ def resume_hint(folder: Path) -> str:
 
 
 @contextmanager
-def running(args: argparse.Namespace, folder: "RunFolder", title: str, *, alone: bool = False) -> Iterator["Runner"]:
-    """A runner with a progress bar on standard error. A task that is `alone` gets all the threads."""
+def running(args: argparse.Namespace, folder: "RunFolder", title: str) -> Iterator["Runner"]:
+    """A runner with a progress bar on standard error."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
@@ -64,7 +64,6 @@ def running(args: argparse.Namespace, folder: "RunFolder", title: str, *, alone:
     from metaframe.errors import RunError
     from metaframe.registry import registry
     from metaframe.runs.tasks import Runner
-    from metaframe.runs.workers import thread_count
 
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = (SpinnerColumn(), *Progress.get_default_columns(), MofNCompleteColumn(), TimeElapsedColumn())
@@ -77,7 +76,7 @@ def running(args: argparse.Namespace, folder: "RunFolder", title: str, *, alone:
             yield Runner(
                 n_jobs=args.jobs,
                 client=args.scheduler,
-                control=Control(args.time_limit, thread_count(args.jobs) if alone and not args.scheduler else 1),
+                control=Control(args.time_limit),
                 store=folder.store,
                 on_progress=lambda event: bar.update(line, completed=event.done, total=event.total),
             )

@@ -127,7 +127,7 @@ def _carry_out(args: argparse.Namespace, validation: "Validation", folder: "RunF
         folder.begin(request(args, folder), inputs | {"recipe": as_table(recipe)})
     write_atomically(folder.path / "recipe.toml", as_toml(recipes[0]))
 
-    with running(args, folder, "Selecting", alone=not validation.repeats) as runner:
+    with running(args, folder, "Selecting") as runner:
         if (result := validation.run(runner)) is None:
             raise KeyboardInterrupt
         export(result, folder.path, report=not runner.control.interrupted)

@@ -46,9 +46,12 @@ class Checkpoints(Control):
     """One task's control: it stops with the run, and keeps the state of each search that has taken long enough."""
 
     def __init__(self, prefix: Path, run: Control) -> None:
-        super().__init__(threads=run.threads)
         self._prefix, self._run, self._cost = prefix, run, 0.0
         self._unsaved_since: dict[tuple[int, ...], float] = {}
+
+    @property
+    def threads(self) -> int:  # type: ignore[override]
+        return self._run.threads
 
     def should_stop(self) -> bool:
         return self._run.should_stop()

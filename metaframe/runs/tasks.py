@@ -12,7 +12,7 @@ from metaframe.components import Control
 from metaframe.errors import RunError
 from metaframe.registry import Progress, registry
 from metaframe.runs.progress import Store
-from metaframe.runs.workers import workers_for
+from metaframe.runs.workers import thread_count, workers_for
 
 GRACE = 0.5  # seconds that searches get, after Ctrl-C, to hand in their best so far
 
@@ -67,6 +67,8 @@ class Runner:
                     running[future] = task
                     future.add_done_callback(ended.put)
                 while running:
+                    if workers.local:  # cores that the last tasks leave idle share those tasks' batches
+                        self.control.threads = max(thread_count(self.n_jobs) // len(running), 1)
                     collect(None)
             except KeyboardInterrupt:
                 self.control.interrupt()

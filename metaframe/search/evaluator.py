@@ -35,7 +35,7 @@ class Evaluator:
         self._size_weight, self._kernels = float(size_weight), subsets
         settled = fitness.tuned(problem) if isinstance(fitness, Classifier) else fitness
         self._tuning = _changes(fitness, settled)
-        self._score = threaded(settled.bind(problem), problem.control.threads)
+        self._score = threaded(settled.bind(problem), problem.control)
         # A key with the score NaN was met before, but not scored to the end.
         self._keys, self._cached, self._entries = np.zeros(0, np.uint64), np.empty(0), 0
         self._front_scores = np.full(space.most + 1, -np.inf)
