@@ -46,6 +46,9 @@ def mrmr_ba() -> Iterator[Row]:
         yield Row(data, "mrmr-ba", None, bat)
         yield Row(data, "mrmr-ba", None, bat, {"search.fly.bat.pull": "away"}, "the paper's sign")
         yield Row(data, "mrmr-ba", None, bat, {"search.fly.bat.transfer": "v"}, "V-shaped")
+        if data == "colon":
+            loud = {"search.fly.bat.loudness": 1.0, "search.fly.bat.decay": 1.0}
+            yield Row(data, "mrmr-ba", None, bat, loud, "always loud")
         yield Row(data, "mrmr-ga-mask", None, ga)
 
 

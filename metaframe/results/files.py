@@ -16,13 +16,15 @@ PARTIAL = ".partial"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes, *, durable: bool = True) -> None:
+    """A file that is not `durable` is quicker to write, and survives anything but a power cut."""
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}{PARTIAL}")
     try:
         with draft.open("wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
         raise RunError(f"Cannot write {path}: {error.strerror}. Nothing that was saved before is harmed.") from None

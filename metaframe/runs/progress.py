@@ -34,7 +34,7 @@ class Store:
 
     def save(self, task: str, answer: Any) -> None:
         kept = {"format": FORMAT, "task": task, "checksum": _checksum(answer), "answer": answer}
-        write_atomically(self.folder / f"{_stem(task)}.json", json.dumps(kept))
+        write_atomically(self.folder / f"{_stem(task)}.json", json.dumps(kept), durable=False)
         for checkpoint in (self.folder / "checkpoints").glob(f"{_stem(task)}-*"):
             checkpoint.unlink()
 
@@ -75,7 +75,7 @@ class Checkpoints(Control):
         if began - self._unsaved_since[key] >= due or (last and self.should_stop()):
             buffer, arrays = io.BytesIO(), state()
             np.savez(buffer, format=FORMAT, arrays=len(arrays), **arrays)  # type: ignore[arg-type]
-            write_atomically(self._path(key), buffer.getvalue())
+            write_atomically(self._path(key), buffer.getvalue(), durable=False)
             self._unsaved_since[key] = time.perf_counter()
             self._cost = self._unsaved_since[key] - began
 

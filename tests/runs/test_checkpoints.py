@@ -132,12 +132,13 @@ def test_two_processes_cannot_write_one_folder(command, select):
 def test_a_full_disk_harms_nothing_and_damage_costs_only_its_own_task(command, select, monkeypatch, phases):
     writes = iter(range(100))
 
-    def fill(descriptor):
-        if next(writes) >= 5:
+    def fill(path, mode="r", *others, opener=Path.open, **options):
+        if mode == "wb" and next(writes) >= 5:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return opener(path, mode, *others, **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", fill)
+        patch.setattr(Path, "open", fill)
         message = command(*select, status=2).err
     assert "No space left on device" in message
     assert "metaframe resume run" in message
