@@ -1,4 +1,5 @@
 """ICMSOM: "An efficient gene selection technique based on Self-organizing Map and Particle Swarm Optimization"."""
+from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
@@ -38,7 +39,7 @@ class Som(Filter):
             ranking = ranking[np.argsort(turns, kind="stable")]
         return completed(ranking, problem, count)
 
-    def clusters(self, genes: "Neighbourhoods", rng: np.random.Generator) -> Ints:
+    def clusters(self, genes: Neighbourhoods, rng: np.random.Generator) -> Ints:
         """Train a map, and give each gene's neuron."""
         grid = np.indices((self.rows, self.columns)).reshape(2, -1).T
         neurons = genes.of(rng.random((genes.samples, len(grid))), self.delta, scale=False)
@@ -50,7 +51,7 @@ class Som(Filter):
             weights += pulls[:, None] * (gene.values - weights)
         return self._winners(genes, neurons)
 
-    def _winners(self, genes: "Neighbourhoods", neurons: "Neighbourhoods") -> Ints:
+    def _winners(self, genes: Neighbourhoods, neurons: Neighbourhoods) -> Ints:
         from scipy.spatial.distance import cdist
 
         nearness = genes.redundancies(neurons) if self.winner == "nr" else -cdist(genes.values, neurons.values)
