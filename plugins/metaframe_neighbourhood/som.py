@@ -1,4 +1,5 @@
 """ICMSOM: "An efficient gene selection technique based on Self-organizing Map and Particle Swarm Optimization"."""
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
