@@ -199,7 +199,7 @@ def row_numbers(values: Floats, genes: Sequence[str]) -> list[int]:
     """
     if len(values) < 6:
         return []
-    suspects = np.flatnonzero(values[-1] - values[0] == len(values) - 1)
+    suspects = np.flatnonzero((values[-1] - values[0] == len(values) - 1) & (values[0] % 1 == 0))
     counting = {at for at in suspects.tolist() if (np.diff(values[:, at]) == 1).all()}
     nameless = (at for at, gene in enumerate(genes[:5]) if re.fullmatch(r"X(\.\d+)?|\.\.\.\d+", gene))
     distinct = {at for at in nameless if len(set(values[:, at])) == len(values) and not (values[:, at] % 1).any()}

@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from metaframe.components import Component
+from metaframe.components import Component, Move
 from metaframe.components.declare import declared
 from metaframe.recipes.recipe import Recipe
 from metaframe.recipes.structure import describe, hints
@@ -32,7 +32,8 @@ def parameters(cls: type) -> Iterator[tuple[str, str, str, str]]:
 
 
 def about(cls: type) -> str:
-    text, traits = inspect.getdoc(cls) or "", ", ".join(sorted(getattr(cls, "traits", ())))
+    joiner = " or " if issubclass(cls, Move) else " and "
+    text, traits = inspect.getdoc(cls) or "", joiner.join(sorted(getattr(cls, "traits", ())))
     return f"{text}\n\nTraits: {traits}." if traits else text
 
 
