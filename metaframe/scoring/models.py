@@ -27,7 +27,9 @@ Check = Callable[[Any], bool]
 def recognise(estimator: Any) -> tuple[Callable[[Task, Array], Run | None], bool] | None:
     """What binds the estimator's kernel to a task and its classes, and whether a StandardScaler comes first."""
     standardise = False
-    if type(estimator) is Pipeline and _understood(estimator, Pipeline([]), {"steps": _anything}):
+    if type(estimator) is Pipeline and _understood(
+        estimator, Pipeline([]), {"steps": _anything, "transform_input": _anything}
+    ):
         *before, estimator = (step for _, step in estimator.steps)
         before = [step for step in before if step not in (None, "passthrough")]
         if not all(type(step) is StandardScaler and step.with_mean and step.with_std for step in before):
@@ -123,7 +125,8 @@ def _logistic(estimator: Any, task: Task, classes: Array) -> Run | None:
     weights = _class_weights(estimator.class_weight, task, classes)
     if weights is None or not task.counts.all():
         return None
-    model = logistic.Logistic(weights, float(estimator.C), float(estimator.tol), int(estimator.max_iter))
+    C = 1 / estimator.alpha if estimator.C == "deprecated" else estimator.C  # scikit-learn 1.10 takes alpha
+    model = logistic.Logistic(weights, float(C), float(estimator.tol), int(estimator.max_iter))
     return partial(logistic.logistic_regression, task, model)
 
 
@@ -167,7 +170,9 @@ _KERNELS: dict[type, tuple[Binder, dict[str, Check]]] = {
     LogisticRegression: (
         _logistic,
         {
-            "C": _positive,
+            "C": _either(_positive, _one_of("deprecated")),
+            "alpha": _positive,
+            "solver": _one_of("lbfgs", "auto"),
             "class_weight": _weighting,
             "tol": _between(1e-7),
             "max_iter": _count,

@@ -54,7 +54,8 @@ class Logistic(Classifier):
     def estimator(self) -> Any:
         from sklearn.linear_model import LogisticRegression
 
-        return LogisticRegression(C=self.C)
+        model = LogisticRegression()  # scikit-learn 1.10 replaces C with alpha
+        return model.set_params(alpha=1 / self.C) if hasattr(model, "alpha") else model.set_params(C=self.C)
 
 
 @component("cart")

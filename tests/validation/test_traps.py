@@ -105,7 +105,7 @@ def test_a_one_against_one_shape_predicts_as_well():
 def test_a_users_classifier_is_saved_or_the_user_is_warned(tmp_path):
     X, y = toy()
     options = {"recipe": quick("ga"), "n_genes": 3, "cv": KFold(2), "repeats": 1, "folds": 2}
-    plain = validate(X, y, estimator=LogisticRegression(C=0.1), **options)
+    plain = validate(X, y, estimator=SVC(C=0.1), **options)
     plain.save(tmp_path / "plain")
     pd.testing.assert_frame_equal(load_result(tmp_path / "plain").model.predict(X), plain.model.predict(X))
     with pytest.warns(UserWarning, match="cannot be stored"):
