@@ -36,6 +36,8 @@ def size(text: str) -> int | tuple[int, int | None]:
     """The value of --genes."""
     if not (match := re.fullmatch(r"(\d+)(?: *(-|–|,|:|\.\.) *(\d*))?", text.strip())):
         raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 10, or a range such as 3-10")
+    if match[3] and int(match[3]) < int(match[1]):
+        raise argparse.ArgumentTypeError(f"{text!r} must give the least size first")
     return (int(match[1]), int(match[3]) if match[3] else None) if match[2] else int(match[1])
 
 

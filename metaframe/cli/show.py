@@ -26,6 +26,6 @@ def run(args: argparse.Namespace) -> int:
     elif matches:
         print("\n\n".join(map(as_text, matches)))
     else:
-        names = [*known.recipes, *(cls.name for cls in classes)]
+        names = [*known.recipes, *(cls.name for cls in classes if cls.kind != "reader")]
         raise MetaframeError(f"There is no recipe, file or component {args.name!r}. {suggest(args.name, names)}")
     return 0

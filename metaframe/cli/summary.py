@@ -26,7 +26,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def print_summary(result: Result, folder: Path) -> None:
-    data, classes = result.data, listing(f"{name} {count}" for name, count in result.classes.items())
+    data, classes = result.data, listing(f"{name}: {count}" for name, count in result.classes.items())
     say(f"{data.name}: {data.samples} samples ({classes}), {data.genes:,} genes; recipe {result.recipe['name']}\n")
     say(result.verdict[0], "bold")
     for sentence in result.verdict[1:]:

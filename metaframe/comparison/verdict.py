@@ -41,7 +41,7 @@ def _leader(ranking: Ranking, data_sets: int) -> str:
 
 def _tests(ranking: Ranking, data_sets: int) -> list[str]:
     if ranking.friedman_p_value is None:
-        return ["No difference was tested, which needs at least 3 recipes and several data sets."]
+        return [f"No difference was tested, as that needs at least {'2 data sets' if data_sets < 2 else '3 recipes'}."]
     found = "finds that the recipes differ" if ranking.friedman_p_value < LEVEL else "finds no clear difference"
     sentences = [f"Friedman's test {found} (p = {ranking.friedman_p_value:.2g})."]
     if data_sets < (needed := data_sets_needed(len(ranking.pairs))):

@@ -101,7 +101,7 @@ def _named(titles: list[str], pattern: str) -> list[str]:
 
 
 def describe(sizes: Mapping[str, int], most: int = 12) -> str:
-    return listing((f"{_short(name)} {size}" for name, size in sizes.items()), most)
+    return listing((f"{_short(name)} {f'({size})' if is_number(name) else size}" for name, size in sizes.items()), most)
 
 
 def _short(name: str) -> str:

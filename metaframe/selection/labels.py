@@ -28,8 +28,8 @@ def encode_labels(y: Array) -> tuple[Array, Ints]:
         if lone.size > 10 and pd.to_numeric(pd.Series(classes), errors="coerce").notna().all():
             raise MetaframeError(CONTINUOUS)
         raise MetaframeError(
-            f"Only 1 sample has the class {listing(repr(str(name)) for name in lone)}, so that class cannot be both "
-            "learnt and tested. Leave it out, or merge it with another."
+            f"A class with 1 sample cannot be both learnt and tested: {listing(repr(str(name)) for name in lone)}. "
+            "Leave it out or merge it; on the command line, name the classes to keep with --class NAME or NAME=NEW."
         )
     return classes, codes.astype(np.int64)
 

@@ -91,7 +91,7 @@ def _evidence(rows: Side, columns: Side, id_name: str | None, request: Request) 
     down, across = rows.measured, [name for name in columns.measured if name != id_name]
 
     genes_down, genes_across = (len(request.known_genes.intersection(side)) for side in (down, across))
-    yield genes_across > genes_down, genes_down > genes_across, "the panel's genes lie the other way"
+    yield genes_across > genes_down, genes_down > genes_across, "that is how the panel's genes are found"
 
     if known := set(map(names.loosely, request.known_samples)):
         share_down, share_across = (
