@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from metaframe.arrays import Array, Floats
 from metaframe.components import Columns
 from metaframe.data import names
 from metaframe.data.tables.header import is_number
@@ -89,13 +88,6 @@ def subjects(sizes: Mapping[str, Mapping[str, int]]) -> list[str]:
     return [name for name in _named(list(sizes), f"{names.SUBJECT}|sample( id)?") if len(sizes[name]) > 3]
 
 
-def coded_columns(values: Floats) -> Array:
-    """The few columns of small whole numbers that could be classes. Of discretised data, none."""
-    some = values[:: max(1, len(values) // 50)]
-    coded = np.flatnonzero(np.isin(some, range(-1, 11)).all(axis=0) & (np.ptp(some, axis=0) > 0))
-    return coded if len(coded) <= 5 else coded[:0]
-
-
 def _named(titles: list[str], pattern: str) -> list[str]:
     return [title for title, found in zip(titles, names.matching(titles, pattern), strict=True) if found]
 
@@ -164,43 +156,3 @@ def refuse_non_classes(labels: Sequence[str], source: str) -> None:
             f"{source} has {levels:,} different values among {total:,} samples ({listing(sizes, 3)}), so they are no "
             "classes. Choose another column with --target NAME, or a part of each value with --label-pattern REGEX."
         )
-
-
-def label_copies(values: Floats, labels: Array) -> Array:
-    """Columns that differ between the classes and never within one: the label in numbers."""
-    members = [np.flatnonzero(labels == label) for label in np.unique(labels) if label]
-    total = sum(map(len, members))
-    if total < 2 * len(members):
-        return np.empty(0, dtype=np.int64)
-    some = values[max(members, key=len)[:8]]
-    suspects = np.flatnonzero(~(np.fmax.reduce(some) > np.fmin.reduce(some)))
-    centres: list[Array] = []
-    for rows in members:
-        block = values[np.ix_(rows, suspects)]
-        centre = np.fmax.reduce(block)
-        constant = centre == np.fmin.reduce(block)
-        centres = [known[constant] for known in [*centres, centre]]
-        suspects = suspects[constant]
-    copies: Array = suspects[
-        (np.ptp(centres, axis=0) > 0) & (np.isnan(values[np.ix_(labels != "", suspects)]).mean(axis=0) < 0.25)
-    ]
-    # Among a few samples of low counts or discretised values, real genes fall that way by chance.
-    if total < 20 and len(copies):
-        levels = 1 + np.count_nonzero(np.diff(np.sort(values, axis=0), axis=0) > 0, axis=0)
-        if np.count_nonzero((levels > 1) & (levels <= len(members))) > len(copies) + 3:
-            return copies[:0]
-    return copies
-
-
-def row_numbers(values: Floats, genes: Sequence[str]) -> list[int]:
-    """Columns that count the samples, which tell the class wherever rows are sorted by it.
-
-    One under the name that R gives a column with no header may have been filtered or sorted since.
-    """
-    if len(values) < 6:
-        return []
-    suspects = np.flatnonzero((values[-1] - values[0] == len(values) - 1) & (values[0] % 1 == 0))
-    counting = {at for at in suspects.tolist() if (np.diff(values[:, at]) == 1).all()}
-    nameless = (at for at, gene in enumerate(genes[:5]) if re.fullmatch(r"X(\.\d+)?|\.\.\.\d+", gene))
-    distinct = {at for at in nameless if len(set(values[:, at])) == len(values) and not (values[:, at] % 1).any()}
-    return sorted(counting | distinct)

@@ -14,7 +14,8 @@ from metaframe.arrays import Array
 from metaframe.components import Columns, Request, Table
 from metaframe.data import names
 from metaframe.data.dataset import Dataset
-from metaframe.data.labels import UnclearLabels, coded_columns, label_copies, row_numbers
+from metaframe.data.impostors import coded_columns, label_copies, row_numbers
+from metaframe.data.labels import UnclearLabels
 from metaframe.data.loading import load_columns, load_table, naming
 from metaframe.data.samples import Samples
 from metaframe.data.sheets import gene_symbols, join
@@ -104,10 +105,10 @@ class Study:
                 coded = listing(self.table.genes[at] for at in coded_columns(self.table.values))
                 raise UnclearLabels(f"{error} Numbers that could be classes: {coded}." if coded else error) from None
         kept = np.array([bool(label) for label in labels])
-        copies = label_copies(self.table.values, np.where(kept, written, "")).tolist()
+        copies = label_copies(self.table.values, np.where(kept, written, ""))
         if copies:
             found = listing(self.table.genes[at] for at in copies)
-            notes.append(f"Left out as the label in numbers, which would give a perfect false result: {found}.")
+            notes.append(f"Left out as the label in numbers, which would give a false result: {found}.")
         if numbering := row_numbers(self.table.values, self.table.genes):
             notes.append(f"Left out as row numbers: {listing(self.table.genes[at] for at in numbering)}.")
         return self._dataset(kept, copies + numbering, labels, groups, notes + group_notes)

@@ -52,9 +52,9 @@ def scale(X: Floats) -> str:
         return "unknown"
     if len(np.unique(values)) <= min(_FEW_LEVELS, values.size / 10):
         return "discretised"
-    low, middle, high = np.quantile(values, [0.001, 0.5, 0.999])
+    low, middle, upper, high = np.quantile(values, [0.001, 0.5, 0.9, 0.999])
     if low >= 0 and high <= 1:
         return "proportions"
-    if high > _LARGEST_LOG or (low > 0 and 0.2 < middle < 2 and high > 8 * middle):
+    if high > _LARGEST_LOG or (low > 0 and 0.2 < middle < 2 and high > 3 * upper):  # Ratios have a long tail.
         return "linear"
     return "log ratios or standardised" if low < 0 and abs(middle) < 1 else "log"

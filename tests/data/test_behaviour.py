@@ -168,6 +168,23 @@ def test_a_code_of_merged_classes_is_no_gene(file):
     assert "code" not in data.X
 
 
+@pytest.mark.parametrize(
+    "code",
+    [[0, 1, 0, 2] * 10, [11, 1, 11, 6] * 10, [0, 1] * 19 + [1, 1], ["NA", 3] + [0, 1, 0, 2] * 9 + [0, 3]],
+    ids=["finer", "large", "slip", "gap"],
+)
+def test_a_code_that_nearly_gives_the_class_is_no_gene(file, code):
+    data = read(file(table(kind=["normal", "tumour"] * 20, extent=code, mutated=[0, 0, 1, 1] * 10)), target="kind")
+    assert data.X.columns.tolist() == ["mutated", "g1", "g2"]
+    assert noted(data, "label in numbers", "extent")
+
+
+def test_a_good_marker_in_discretised_data_stays(file):
+    others = {f"d{gene}": np.random.default_rng(gene).integers(0, 3, 40) for gene in range(20)}
+    data = read(file(table(kind=["normal", "tumour"] * 20, marker=[0, 1, 0, 2] * 10, **others)), target="kind")
+    assert "marker" in data.X
+
+
 def test_annotation_and_tallies_are_no_samples_or_genes(file):
     text = "Geneid,Symbol,Chr,Length,x_1,x_2,y_1,y_2\n11,A,1,90,1,2,3,4\n12,,X,80,5,6,7,9\n__no_feature,,,,9,9,9,8\n"
     data = read(file(text), label_pattern=r"(.)_\d")
