@@ -41,7 +41,7 @@ FITNESSES = {
 }
 DEFAULTS = {"`SVC()`": SVC(), "`LogisticRegression()`": LogisticRegression()}
 COMPILED = {"Linear SVM": LINEAR} | FITNESSES | DEFAULTS
-SHAPES = ((60, 2, 3), (60, 5, 1000), (400, 4, 100), (2000, 2, 10), (2000, 10, 3), (2000, 10, 1000))
+SHAPES = ((60, 2, 3), (60, 5, 1000), (400, 4, 100), (2000, 2, 10), (2000, 2, 1000), (2000, 10, 3), (2000, 10, 1000))
 """Samples, classes, and genes a subset."""
 
 

@@ -14,7 +14,7 @@ _FLAGS: dict[str, tuple[list[str], dict[str, Any]]] = {
         ["--class"],
         {"metavar": "NAME[=NEW]", "action": "append", "help": "keep this class; repeat it; equal NEW names merge"},
     ),
-    "groups": (["--groups"], {"metavar": "NAME", "help": "the column whose equal values stay in one fold"}),
+    "groups": (["--groups"], {"metavar": "NAME", "help": "the column whose equal values stay in one fold, or 'none'"}),
     "group_pattern": (
         ["--group-pattern"],
         {"metavar": "REGEX", "help": "take the group from inside the groups column, title or id"},

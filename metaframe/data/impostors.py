@@ -17,7 +17,7 @@ def coded_columns(values: Floats) -> Array:
     some = values[:: max(1, len(values) // 50), suspects]
     least, most = np.fmin.reduce(some), np.fmax.reduce(some)
     whole = ~(np.floor(some) < some).any(axis=0)
-    coded = suspects[whole & (least >= -1) & (least < most) & (most <= _LARGEST_CODE)]
+    coded: Array = suspects[whole & (least >= -1) & (least < most) & (most <= _LARGEST_CODE)]
     columns = values.shape[1]
     return coded if len(coded) <= max(min(5, columns / 2), columns / 100) else coded[:0]
 

@@ -15,6 +15,8 @@ from metaframe.errors import MetaframeError, listing, suggest
 # `NA`, `None` and `-` are missing among numbers, but may be classes.
 _UNLABELLED = {"", "?", ".", "--", "n/a", "#n/a", "<na>", "nan", "null"}
 _MOST_CLASSES = 50
+FEW_SUBJECTS = 3
+"""With no more values than this, a column such as `case` holds classes, not patients."""
 
 
 class UnclearLabels(MetaframeError):
@@ -61,8 +63,9 @@ def infer_target(traits: Columns) -> str:
     if len(named := _named(list(traits), names.CLASS)) == 1:
         return named[0]
     possible = candidates(traits)
-    for name in subjects(possible):
-        del possible[name]
+    for name in _named(list(possible), f"{names.SUBJECT}|sample( id)?"):
+        if len(possible[name]) > FEW_SUBJECTS:
+            del possible[name]
     # Of two traits that split the samples alike, such as a name and its code, the name stands for both.
     splits: dict[tuple[int, ...], str] = {}
     for name in sorted(possible, key=lambda name: all(map(is_number, possible[name]))):
@@ -81,11 +84,6 @@ def infer_target(traits: Columns) -> str:
     choices = "; ".join(f"{name!r} ({describe(sizes, 4)})" for name, sizes in list(possible.items())[:15])
     hint = f" Or use --label-pattern REGEX on the titles ({listing(traits['title'], 2)})." if "title" in traits else ""
     raise UnclearLabels(f"it is not clear which column holds the classes. Give --target with one of: {choices}.{hint}")
-
-
-def subjects(sizes: Mapping[str, Mapping[str, int]]) -> list[str]:
-    """The traits that name a patient or the like. With a few values, a column `case` holds classes instead."""
-    return [name for name in _named(list(sizes), f"{names.SUBJECT}|sample( id)?") if len(sizes[name]) > 3]
 
 
 def _named(titles: list[str], pattern: str) -> list[str]:

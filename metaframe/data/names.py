@@ -36,6 +36,7 @@ ABOUT_GENES = "|".join([GENE_ID, SYMBOL, GENE_FACT])
 
 GENE_LIKE = "ens[a-z]*[gt][0-9]{6,}.*|.+_[as]t|ilmn_[0-9]+|cg[0-9]{8}|a_[0-9]+_p[0-9]+|mimat[0-9]+|hsa-.+|gene [0-9]+"
 SAMPLE_LIKE = "gsm[0-9]+.*|tcga[-.].+|gtex[-.].+|[sed]rr[0-9]+.*|.+[.](bam|cel)([.]gz)?|(sample|patient) [0-9]+"
+TCGA_PATIENT = r"^tcga[-.]\w{2}[-.]\w{4}"
 _WRAPPING = re.compile(r"^.*[/\\](?=.*\.)|^x(?=\d)|\.(bam|sam|cel|txt|fastq)(\.gz)?$")
 _MARKS = re.compile(r"[\W_]+")
 

@@ -17,7 +17,7 @@ from metaframe.data.dataset import Dataset
 from metaframe.data.impostors import coded_columns, label_copies, row_numbers
 from metaframe.data.labels import UnclearLabels
 from metaframe.data.loading import load_columns, load_table, naming
-from metaframe.data.samples import Samples
+from metaframe.data.samples import NO_GROUPS, Samples
 from metaframe.data.sheets import gene_symbols, join
 from metaframe.data.simulate import demo
 from metaframe.errors import MetaframeError, listing
@@ -96,7 +96,6 @@ class Study:
     def labelled(self) -> Dataset:
         options = self.options
         with naming(options.labels or self.source):
-            groups, group_notes = self.samples.groups(options.groups, options.group_pattern)
             try:
                 written, labels, notes = self.samples.classes(
                     options.target, options.label_pattern, options.classes, options.groups
@@ -104,6 +103,7 @@ class Study:
             except UnclearLabels as error:
                 coded = listing(self.table.genes[at] for at in coded_columns(self.table.values))
                 raise UnclearLabels(f"{error} Numbers that could be classes: {coded}." if coded else error) from None
+            groups, group_notes = self.samples.groups(options.groups, options.group_pattern, labels)
         kept = np.array([bool(label) for label in labels])
         copies = label_copies(self.table.values, np.where(kept, written, ""))
         if copies:
@@ -157,7 +157,7 @@ def _request(options: Options, sheet: Columns | None, known_genes: frozenset[str
         id_column=options.id_column,
         part=options.part,
         decimal=options.decimal,
-        traits=tuple(name for name in (options.target, options.groups) if name),
+        traits=tuple(name for name in (options.target, options.groups) if name and name != NO_GROUPS),
         drop=tuple(options.drop),
         known_genes=known_genes,
         known_samples=frozenset(once if len(columns) > 1 else ()),

@@ -7,6 +7,7 @@ import pytest
 
 from metaframe import MetaframeError, read
 from metaframe.cli import main
+from metaframe.data import summary
 from metaframe.data.reading import read_samples
 
 MATRIX = "gene,a,b,c,d\ng1,1.5,2.5,3.5,4.5\ng2,5,6,7,8.5\n"
@@ -125,9 +126,48 @@ def test_a_numeric_column_is_offered_but_not_taken_for_the_class(file):
     assert read(path, target="sick").X.columns.tolist() == ["g1", "g2"]
 
 
-def test_repeated_patients_are_pointed_out(file):
-    data = read(file(table(patient=np.arange(8) // 2, type=list("ab") * 4)))
-    assert set(data.y) == {"a", "b"} and noted(data, "--groups 'patient'")
+@pytest.mark.parametrize("title", ["patient", "Donor ID", "id"])
+def test_repeated_patients_are_groups_by_default(file, title):
+    path = file(table(**{title: np.arange(16) // 2}, type=list("aabb") * 4))
+    data = read(path, target="type")
+    assert data.groups.tolist() == [str(n // 2) for n in range(16)] and noted(data, title, "--groups none")
+    assert read(path, target="type", groups="none").groups is None
+
+
+def test_a_patient_column_is_not_taken_for_the_class(file):
+    assert set(read(file(table(patient=np.arange(8) // 2, type=list("ab") * 4))).y) == {"a", "b"}
+
+
+def test_repeated_sample_ids_are_groups(file):
+    data = read(file("gene,a,a,b,c,d\nclass,x,x,x,y,y\ng1,1.5,2.5,3.5,4.5,1\ng2,5,6,7,8.5,2\n"))
+    assert data.groups.to_dict() == {"a": "a", "a__2": "a", "b": "b", "c": "c", "d": "d"}
+
+
+def test_the_widest_groups_are_taken(file):
+    path = file(table(mouse=np.arange(16) // 2, donor=np.arange(16) // 4, type=list("ab") * 8))
+    assert read(path, target="type").groups.nunique() == 4
+
+
+@pytest.mark.parametrize(("donors", "target"), [(np.arange(12), "type"), (np.arange(12) // 3, "donor")])
+def test_donors_that_never_repeat_or_are_the_class_make_no_groups(file, donors, target):
+    assert read(file(table(donor=donors, type=list("ab") * 6)), target=target).groups is None
+
+
+@pytest.mark.parametrize(
+    ("scale", "draw"),
+    [
+        ("linear", lambda rng, shape: rng.lognormal(5, 1, shape)),
+        ("linear", lambda rng, shape: rng.lognormal(0, 1, shape)),
+        ("log", lambda rng, shape: rng.normal(8, 2, shape)),
+        ("log", lambda rng, shape: np.log2(1.05 + rng.lognormal(0.5, 3, shape))),
+        ("log ratios or standardised", lambda rng, shape: rng.normal(size=shape)),
+        ("proportions", lambda rng, shape: rng.beta(0.5, 0.5, shape)),
+        ("raw counts", lambda rng, shape: rng.poisson(rng.lognormal(3, 2, shape)).astype(float)),
+        ("discretised", lambda rng, shape: rng.integers(-1, 2, shape).astype(float)),
+    ],
+)
+def test_the_scale_is_told_from_the_values(scale, draw):
+    assert summary.scale(draw(np.random.default_rng(0), (40, 500))) == scale
 
 
 @pytest.mark.parametrize(

@@ -138,8 +138,9 @@ def test_golub_labels_follow_the_patients(formats):
     assert data.y.tolist() == whole.y[patients].tolist()
 
 
-def test_patients_from_barcodes(formats):
-    data = read("KIRC_miRNA_HiSeq_gene.gz", "KIRC_clinicalMatrix.gz", group_pattern="TCGA-..-....")
+@pytest.mark.parametrize("pattern", [None, "TCGA-..-...."])
+def test_patients_from_barcodes(formats, pattern):
+    data = read("KIRC_miRNA_HiSeq_gene.gz", "KIRC_clinicalMatrix.gz", group_pattern=pattern)
     assert data.groups.nunique() == 243
 
 
