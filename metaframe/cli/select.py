@@ -90,26 +90,27 @@ def _validation(args: argparse.Namespace, recipe: "Recipe") -> "Validation":
         folds=args.folds,
         repeats=0 if args.no_validate else args.repeats,
         permutations=args.permutations,
-        test=_cohort(args, options) if args.test or args.test_labels else None,
+        test=_cohort(args, options, data) if args.test or args.test_labels else None,
     )
 
 
-def _cohort(args: argparse.Namespace, options: dict[str, Any]) -> "Dataset":
-    """Its labels are in --test-labels; or else in --labels, by id only; or else in the file. It may lack the groups."""
-    from metaframe.data.reading import read
+def _cohort(args: argparse.Namespace, options: dict[str, Any], training: "Dataset") -> "Dataset":
+    """Its labels are in --test-labels; or else in --labels, under ids of its own; or else in the file."""
+    from metaframe.data.reading import Options, Study
     from metaframe.data.sheets import BY_POSITION
     from metaframe.errors import MetaframeError
 
     if not args.test:
         raise MetaframeError("--test-labels needs --test FILE.")
     sheets = [args.test_labels] if args.test_labels else dict.fromkeys([args.labels, None])
-    for sheet, grouping in product(sheets, ({}, {"groups": None, "group_pattern": None})):
+    for sheet, grouping in product(sheets, ({}, {"groups": None, "group_pattern": None})):  # It may lack the groups.
         try:
-            cohort = read(args.test, **options | grouping | {"labels": sheet})
+            cohort = Study.open(args.test, Options(**options | grouping | {"labels": sheet})).labelled(strict=False)
         except MetaframeError as error:
             failure = error
         else:
-            if args.test_labels or BY_POSITION not in cohort.notes:
+            borrowed = BY_POSITION in cohort.notes or cohort.X.index.isin(training.X.index).any()
+            if args.test_labels or not sheet or not borrowed:
                 return cohort
     raise MetaframeError(f"--test: {failure} The cohort's label file goes after --test-labels.")
 

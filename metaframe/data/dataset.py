@@ -17,3 +17,5 @@ class Dataset:
     name: str = ""
     symbols: dict[str, str] = attrs.field(factory=dict)
     """The symbol of each gene id that has one."""
+    subjects: pd.Series | None = None
+    """Each sample's patient or the like, or empty text, where the file names them; also if none repeats."""

@@ -8,37 +8,43 @@ import numpy as np
 from metaframe.arrays import Array, Floats
 
 _LARGEST_CODE = 20
+_MOST_CODES = 6
 _MOST_SLIPS = 0.1  # Of a class's size.
 
 
-def coded_columns(values: Floats) -> Array:
-    """Columns of small whole numbers, where they are rare. In discretised data or low counts they are genes."""
+def coded_columns(values: Floats, largest: float = _LARGEST_CODE) -> Array:
+    """Columns of whole numbers up to a size, where they are rare. In discretised data or counts they are genes."""
     suspects = np.flatnonzero(~(values[0] % 1 > 0))
     some = values[:: max(1, len(values) // 50), suspects]
     least, most = np.fmin.reduce(some), np.fmax.reduce(some)
     whole = ~(np.floor(some) < some).any(axis=0)
-    coded: Array = suspects[whole & (least >= -1) & (least < most) & (most <= _LARGEST_CODE)]
+    coded: Array = suspects[whole & (least >= -largest) & (least < most) & (most <= largest)]
     columns = values.shape[1]
-    return coded if len(coded) <= max(min(5, columns / 2), columns / 100) else coded[:0]
+    return coded if len(coded) <= max(min(5, columns / 2), min(50, columns / 10), columns / 100) else coded[:0]
 
 
 def label_copies(values: Floats, labels: Array) -> list[int]:
     """Columns that are the label in numbers. An unlabelled sample has empty text."""
-    near = {at for at in coded_columns(values).tolist() if _tells_a_class(values[:, at], labels)}
+    # Among fractions any whole numbers are suspect; among counts, only a few small ones that samples share.
+    suspects = {*coded_columns(values, np.inf).tolist()}
+    most_codes = min(_MOST_CODES, len(values) / 3)
+    suspects |= {at for at in coded_columns(values).tolist() if len(np.unique(values[:, at])) <= most_codes}
+    near = {at for at in suspects if _tells_a_class(values[:, at], labels)}
     return sorted({*near, *_exact_copies(values, labels).tolist()})
 
 
 def _tells_a_class(codes: Floats, labels: Array) -> bool:
-    """Whether some codes stand for one class, a few slips aside, as stages 1 to 4 do for tumours."""
+    """Whether some codes, or a range of numbers, stand for one class, a few slips aside; as stages do for tumours."""
     known = (labels != "") & ~np.isnan(codes)
     levels, level = np.unique(codes[known], return_inverse=True)
-    if len(level) < 3 * len(levels):  # A code that few samples share is true to a class by chance.
-        return False
+    shared = len(level) >= 3 * len(levels)  # A code that few samples share is true to a class by chance.
     for label in np.unique(labels[known]):
-        inside = np.bincount(level, labels[known] == label)
-        outside = np.bincount(level) - inside
-        size = min(inside.sum(), outside.sum())
-        if size >= 3 and np.minimum(inside, outside).sum() <= _MOST_SLIPS * size:
+        inside = labels[known] == label
+        leads = np.bincount(level, np.where(inside, 1, -1))
+        running = np.cumsum([0, *leads])
+        caught = leads.clip(0).sum() if shared else (running - np.minimum.accumulate(running)).max()
+        size = min(inside.sum(), (~inside).sum())
+        if size >= 3 and inside.sum() - caught <= _MOST_SLIPS * size:
             return True
     return False
 

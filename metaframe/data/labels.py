@@ -27,7 +27,7 @@ def tidy(cells: Sequence[str]) -> list[str]:
     """Spellings that differ only in spaces, letter case or the like become the commonest. No label is empty text."""
     spaced = {cell: _spaced(cell) for cell in dict.fromkeys(cells)}
     plain = {cell: re.sub(r"^(-?\d+)\.0+$", r"\1", text) for cell, text in spaced.items()}
-    keys = {text: _key(text) for text in plain.values()}
+    keys = {text: spelling_key(text) for text in plain.values()}
     commonest = dict.fromkeys(_UNLABELLED, "")
     for text, _ in Counter(plain[cell] for cell in cells).most_common():
         commonest.setdefault(keys[text], text)
@@ -39,7 +39,8 @@ def _spaced(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
-def _key(label: str) -> str:
+def spelling_key(label: str) -> str:
+    """What all spellings of a label share."""
     key = unicodedata.normalize("NFKC", label).casefold().replace("’", "'").strip()
     return key.removesuffix(".") if key[-2:-1].isalpha() else key
 
@@ -119,20 +120,21 @@ def settle_na(labels: list[str]) -> tuple[list[str], list[str]]:
     return ["" if label == "NA" else label for label in labels], [note]
 
 
-def renaming(classes: Sequence[str] | Mapping[str, str], labels: Sequence[str]) -> dict[str, str]:
-    """The new name of each class that is kept."""
-    present = {_key(name): name for name in class_sizes(labels)}
+def renaming(classes: Sequence[str] | Mapping[str, str], labels: Sequence[str], *, strict: bool) -> dict[str, str]:
+    """The new name of each class that is kept. Unless strict, one that no sample has is no mistake."""
+    present = {spelling_key(name): name for name in class_sizes(labels)}
     if isinstance(classes, Mapping):
         pairs = [(str(old), str(new)) for old, new in classes.items()]
     else:
         texts = [classes] if isinstance(classes, str) else map(str, classes)
         pairs = [
-            (text, "") if _key(text) in present or "=" not in text else text.rpartition("=")[::2] for text in texts
+            (text, "") if spelling_key(text) in present or "=" not in text else text.rpartition("=")[::2]
+            for text in texts
         ]
-    for old, _ in pairs:
-        if _key(old) not in present:
-            raise MetaframeError(f"there is no class {old!r}. {suggest(old, present.values())}")
-    return {present[_key(old)]: new.strip() or present[_key(old)] for old, new in pairs}
+    names_of = {present.get(spelling_key(old)): new.strip() for old, new in pairs}
+    for old in (old for old, _ in pairs if strict and spelling_key(old) not in present):
+        raise MetaframeError(f"there is no class {old!r}. {suggest(old, present.values())}")
+    return {old: new or old for old, new in names_of.items() if old}
 
 
 def refuse_non_classes(labels: Sequence[str], source: str) -> None:

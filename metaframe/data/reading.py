@@ -91,19 +91,21 @@ class Study:
         return cls(str(path), table, Samples.of(table, joined), options)
 
     def unlabelled(self) -> Dataset:
-        return self._dataset(np.ones(len(self.table.values), dtype=bool), [], None, None, [])
+        return self._dataset(np.ones(len(self.table.values), dtype=bool), [], {}, [])
 
-    def labelled(self) -> Dataset:
+    def labelled(self, *, strict: bool = True) -> Dataset:
+        """Unless strict, the data may lack some of the classes that the options name."""
         options = self.options
         with naming(options.labels or self.source):
             try:
                 written, labels, notes = self.samples.classes(
-                    options.target, options.label_pattern, options.classes, options.groups
+                    options.target, options.label_pattern, options.classes, options.groups, strict
                 )
             except UnclearLabels as error:
                 coded = listing(self.table.genes[at] for at in coded_columns(self.table.values))
                 raise UnclearLabels(f"{error} Numbers that could be classes: {coded}." if coded else error) from None
-            groups, group_notes = self.samples.groups(options.groups, options.group_pattern, labels)
+            subjects = self.samples.subjects(options.groups, options.group_pattern, labels)
+        groups, group_notes = self.samples.groups(subjects, asked=bool(options.groups or options.group_pattern))
         kept = np.array([bool(label) for label in labels])
         copies = label_copies(self.table.values, np.where(kept, written, ""))
         if copies:
@@ -111,10 +113,12 @@ class Study:
             notes.append(f"Left out as the label in numbers, which would give a false result: {found}.")
         if numbering := row_numbers(self.table.values, self.table.genes):
             notes.append(f"Left out as row numbers: {listing(self.table.genes[at] for at in numbering)}.")
-        return self._dataset(kept, copies + numbering, labels, groups, notes + group_notes)
+        stated = subjects.cells if subjects and subjects.stated else None
+        columns = {"class": labels, "group": groups, "subject": stated}
+        return self._dataset(kept, copies + numbering, columns, notes + group_notes)
 
     def _dataset(
-        self, kept: Array, copies: list[int], labels: list[str] | None, groups: list[str] | None, notes: list[str]
+        self, kept: Array, copies: list[int], columns: Mapping[str, list[str] | None], notes: list[str]
     ) -> Dataset:
         table, drop = self.table, self.options.drop
         written = self.samples.ids
@@ -135,17 +139,18 @@ class Study:
         values = table.values if kept.all() and is_gene.all() else table.values[np.ix_(kept, is_gene)]
         X = pd.DataFrame(values, pd.Index(samples)[kept], pd.Index(genes)[is_gene], dtype=np.float64, copy=False)
 
-        def series(cells: list[str] | None, name: str) -> pd.Series | None:
-            return None if cells is None else pd.Series(cells, samples, name=name)[kept]
+        def series(name: str) -> pd.Series | None:
+            return None if (cells := columns.get(name)) is None else pd.Series(cells, samples, name=name)[kept]
 
         pairs = zip(table.genes, genes, strict=True) if table.symbols else ()
         return Dataset(
             X,
-            series(labels, "class"),
-            series(groups, "group"),
+            series("class"),
+            series("group"),
             (*table.notes, *self.samples.notes, *notes),
             Path(self.source).name,
             {gene: table.symbols[old] for old, gene in pairs if old in table.symbols},
+            series("subject"),
         )
 
 

@@ -1,14 +1,13 @@
 """What the data file and the label file together say of each sample, and the classes and groups in it."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import compress
 
 import attrs
 
 from metaframe.components import Columns, Table
-from metaframe.data import labels, names
+from metaframe.data import labels
 from metaframe.data.sheets import Joined
+from metaframe.data.subjects import Subjects, find_subjects
 from metaframe.errors import MetaframeError, listing, suggest
 
 NO_GROUPS = "none"
@@ -38,6 +37,7 @@ class Samples:
         pattern: str | None,
         kept: Sequence[str] | Mapping[str, str] | None,
         groups: str | None,
+        strict: bool,
     ) -> tuple[list[str], list[str], list[str]]:
         """Each sample's class before and after `kept` is applied, empty if it has none; and notes."""
         if target is None and pattern is None:
@@ -51,7 +51,7 @@ class Samples:
         if respelt := {cell: label for cell, label in zip(cells, written, strict=True) if label and cell != label}:
             notes.append(f"Read {listing(f'{cell!r} as {label!r}' for cell, label in respelt.items())}.")
         if kept:
-            new_names = labels.renaming(kept, written)
+            new_names = labels.renaming(kept, written, strict=strict)
             final = [new_names.get(label, "") for label in written]
             if left := labels.class_sizes([label for label in written if label not in new_names]):
                 notes.append(f"Classes left out: {labels.describe(left)}.")
@@ -65,32 +65,25 @@ class Samples:
             notes.append(f"Samples left out for lack of a label ({len(unlabelled):,}): {listing(unlabelled, 20)}.")
         return written, final, notes
 
-    def groups(self, name: str | None, pattern: str | None, classes: list[str]) -> tuple[list[str] | None, list[str]]:
-        """Each sample's group, if there are any; and notes."""
+    def subjects(self, name: str | None, pattern: str | None, classes: list[str]) -> Subjects | None:
         if name == NO_GROUPS:
-            return None, []
-        if name is not None or pattern is not None:
-            cells, source = self._column(name, pattern)
-            notes = [f"Groups are from {source}."]
-        elif subjects := self._subjects(classes):
-            cells, source = subjects
-            notes = [f"Repeats in {source} make groups, which stay in one fold (--groups {NO_GROUPS} stops this)."]
-        else:
-            return None, []
-        groups = _group_names(cells)
-        if alone := [sample for sample, group in zip(self.ids, groups, strict=True) if not group]:
-            notes.append(f"Samples without a group each form their own ({len(alone):,}): {listing(alone)}.")
-        return [group or f"only {sample}" for sample, group in zip(self.ids, groups, strict=True)], notes
+            return None
+        if name is None and pattern is None:
+            return find_subjects(self.ids, self.traits, classes)
+        cells, source = self._column(name, pattern)
+        return Subjects(["" if cell == "NA" else cell for cell in labels.tidy(cells)], source, stated=True)
 
-    def _subjects(self, classes: list[str]) -> tuple[list[str], str] | None:
-        """The column of patients or other ids that repeats most, and words for it."""
-        titles = list(self.traits)
-        named = compress(titles, names.matching(titles, f"{names.SUBJECT}|{names.SAMPLE_ID}|{names.ANY_ID}"))
-        sources = {f"the column {name!r}": self.traits[name] for name in named} | {"the sample ids": self.ids}
-        sources["the patient part of the TCGA barcodes"] = labels.extract(names.TCGA_PATIENT, self.ids)
-        repeats = {source: _repeats(cells, classes) for source, cells in sources.items()}
-        source = max(repeats, key=repeats.__getitem__)
-        return (sources[source], source) if repeats[source] else None
+    def groups(self, subjects: Subjects | None, *, asked: bool) -> tuple[list[str] | None, list[str]]:
+        """Each sample's group, if there are any; and notes."""
+        if subjects is None or not (asked or subjects.repeats):
+            return None, []
+        groups = [cell or f"only {sample}" for sample, cell in zip(self.ids, subjects.cells, strict=True)]
+        if not asked:
+            return groups, [f"Repeats in {subjects.source} stay in one fold (--groups {NO_GROUPS} stops this)."]
+        notes = [f"Groups are from {subjects.source}."]
+        if alone := [sample for sample, cell in zip(self.ids, subjects.cells, strict=True) if not cell]:
+            notes.append(f"Samples without a group each form their own ({len(alone):,}): {listing(alone)}.")
+        return groups, notes
 
     def _column(self, name: str | None, pattern: str | None) -> tuple[list[str], str]:
         """The cells, and words for where they are from. A pattern alone tries the titles, then the ids."""
@@ -117,16 +110,3 @@ class Samples:
         if name in self.conflicts:
             raise MetaframeError(f"sample {self.conflicts[name]} has two rows that differ in {name!r}. Remove one.")
         return name
-
-
-def _group_names(cells: list[str]) -> list[str]:
-    return ["" if group == "NA" else group for group in labels.tidy(cells)]
-
-
-def _repeats(cells: list[str], classes: list[str]) -> int:
-    """How many samples share an earlier one's value. Values that are few, or one to a class, name no subjects."""
-    pairs = [pair for pair in zip(_group_names(cells), classes, strict=True) if all(pair)]
-    subjects, by_class = {subject for subject, _ in pairs}, Counter(label for _, label in set(pairs))
-    if len(subjects) <= labels.FEW_SUBJECTS or max(by_class.values()) == 1:
-        return 0
-    return len(pairs) - len(subjects)

@@ -1,8 +1,5 @@
 """Joins a second file to a table: a sample sheet by sample id, an annotation table by gene id."""
 
-from collections import defaultdict
-from collections.abc import Callable
-
 import attrs
 
 from metaframe.components import Columns, Table
@@ -32,8 +29,7 @@ def join(table: Table, sheet: Columns) -> Joined:
         return _by_position(sheet, count)
     samples = table.samples or keys[0]
     sheet = _with_header_as_row(sheet) if set(sheet) & set(samples) else sheet
-    trials = [(title, _rows_of(ids, cells)) for title, cells in sheet.items() for ids in keys]
-    title, rows = max(trials, key=lambda trial: (sum(map(bool, trial[1])), -sum(map(len, trial[1]))))
+    title, rows = _best_join(sheet, keys)
     if not any(rows):
         first = next(iter(sheet.values()))
         raise MetaframeError(
@@ -58,25 +54,29 @@ def join(table: Table, sheet: Columns) -> Joined:
     return Joined(traits, tuple(notes), conflicts)
 
 
-def _rows_of(samples: list[str], cells: list[str]) -> list[list[int]]:
-    """For each sample, the rows that have its id: as written or, where that is unambiguous, loosely."""
-    exact, loose, namesakes = _index(cells, str), _index(cells, names.loosely), _index(samples, names.loosely)
+def _best_join(sheet: Columns, keys: list[list[str]]) -> tuple[str, list[list[int]]]:
+    """The column that gives most samples a row of their own, and each sample's rows. Its name settles a tie."""
+    trials = [(title, names.places_of(ids, cells)) for title, cells in sheet.items() for ids in keys]
+    merits = [(sum(map(bool, rows)), -sum(map(len, rows)), _id_rank(title, sheet[title])) for title, rows in trials]
+    named = max((matches for matches, _, rank in merits if rank > 0), default=0)
+    # Row numbers match numeric ids by accident.
+    merits = [(0, 0, -1) if merit[2] < 0 and merit[0] < 2 * named else merit for merit in merits]
+    (title, rows), *tied = (trial for trial, merit in zip(trials, merits, strict=True) if merit == max(merits))
+    for other in (other for other, found in tied if found != rows):
+        raise MetaframeError(
+            f"its columns {title!r} and {other!r} both hold the sample ids, in different rows. "
+            "Name the right one 'sample', or remove the other."
+        )
+    return title, rows
 
-    def rows(sample: str) -> list[int]:
-        if sample in exact:
-            return exact[sample]
-        found = loose.get(key := names.loosely(sample), [])
-        return found if len(namesakes.get(key, [])) == len({cells[row] for row in found}) == 1 else []
 
-    return [rows(sample) for sample in samples]
-
-
-def _index(cells: list[str], key: Callable[[str], str]) -> dict[str, list[int]]:
-    places = defaultdict(list)
-    for place, cell in enumerate(cells):
-        if cell:
-            places[key(cell)].append(place)
-    return places
+def _id_rank(title: str, cells: list[str]) -> int:
+    """How well a column's name speaks for its holding the sample ids; -1 if it only counts the rows."""
+    if names.matching([title], names.SAMPLE_ID)[0]:
+        return 2
+    if names.matching([title], f"{names.SUBJECT}|id|names?")[0]:
+        return 1
+    return -any(cells == [str(row + first) for row in range(len(cells))] for first in (0, 1))
 
 
 def _by_position(sheet: Columns, count: int) -> Joined:

@@ -5,8 +5,9 @@ That needs no pickle, works for any classifier that a recipe can name, and outli
 
 import inspect
 import json
-import re
 import warnings
+from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ import pandas as pd
 
 from metaframe.components import Classifier
 from metaframe.data.counts import log_cpm
+from metaframe.data.names import places_of, stem
 from metaframe.errors import MetaframeError, listing
 from metaframe.recipes.structure import Mistakes, structure
 from metaframe.results.files import as_json, read_json
@@ -33,6 +35,8 @@ DEPTH_SHARE = 0.9
 class SavedModel:
     format: int = FORMAT
     genes: list[str]
+    repeated: dict[str, int] = attrs.field(factory=dict)
+    """For each id of the panel that the training data had several times, how many."""
     classes: list[Any]
     """The user's labels, sorted."""
     classifier: dict[str, Any]
@@ -76,11 +80,14 @@ class SavedModel:
         `attrs["notes"]` says what was done to the values, and which predictions to doubt.
         """
         X = X.rename(columns=str) if isinstance(X, pd.DataFrame) else pd.DataFrame(X).add_prefix("x")
+        X = X.rename(columns=(respelt := self._respellings(list(X.columns))))
         if absent := [gene for gene in self.genes if gene not in X.columns]:
             raise MetaframeError(f"The data lacks {len(absent)} of the panel's genes: {listing(absent, most=30)}.")
         if repeated := sorted(set(X.columns[X.columns.duplicated()]) & set(self.genes)):
             raise MetaframeError(f"The data has several columns for {listing(repeated)}.")
         X, notes = X.loc[:, ~X.columns.duplicated()], []
+        if pairs := listing(f"{theirs!r} as {ours!r}" for theirs, ours in respelt.items()):
+            notes.append(f"Read {pairs}.")
         if self.counted_genes:
             X = self._normalised(X, self.counted_genes)
             notes.append("The counts became log counts per million, as in training.")
@@ -89,14 +96,37 @@ class SavedModel:
             raise MetaframeError(f"The panel's values are all missing, or infinite, in the sample(s) {listing(blank)}.")
         if (incomplete := X.index[np.isnan(panel).any(axis=1)]).size:
             notes.append(f"Missing panel values were filled with training medians in: {listing(incomplete)}.")
-        if shared := [gene for gene in self.genes if re.search(r"__\d+$", gene) or f"{gene}__2" in X.columns]:
-            notes.append(f"Repeated ids are matched by their order, which must be as in training: {listing(shared)}.")
         notes += self.reference.check(X) if check_scale else []
 
         table = pd.DataFrame(self.fitted.probabilities(panel), X.index, [f"p({name})" for name in self.classes])
         table.insert(0, "predicted", np.array(self.classes)[self.fitted.predict(panel)])
         table.attrs["notes"] = notes
         return table
+
+    def check_repeated_ids(self, genes: Iterable[object]) -> None:
+        """Only its place tells a repeated id's rows apart, so a file must have them as the training file did."""
+        places = {str(gene): place for place, gene in enumerate(genes)}
+        copies = Counter(map(stem, places))
+        order = [places[gene] for gene in self.reference.genes if gene in places]
+        for name in (name for name in map(stem, self.genes) if name in places):
+            if copies[name] != (count := self.repeated.get(name, 1)):
+                cause = f"occurs {copies[name]} time(s) here and {count} in the training data"
+            elif count > 1 and order != sorted(order):
+                cause = "is repeated, and the genes are in another order than in training"
+            else:
+                continue
+            raise MetaframeError(
+                f"The id {name!r} {cause}, so it is not clear which values are the panel's. "
+                "Give the genes as the training data had them."
+            )
+
+    def _respellings(self, columns: list[str]) -> dict[str, str]:
+        """The model's name for each column that differs from it only in letter case or R's punctuation."""
+        ours = list(dict.fromkeys([*self.genes, *self.reference.genes, *(self.counted_genes or [])]))
+        if (known := set(ours)) <= set(columns):
+            return {}
+        found = zip(ours, places_of(ours, columns), strict=True)
+        return {columns[at[0]]: gene for gene, at in found if at and columns[at[0]] not in known}
 
     def _normalised(self, X: pd.DataFrame, counted: list[str]) -> pd.DataFrame:
         X = X.loc[:, X.columns.isin(counted)]

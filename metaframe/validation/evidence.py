@@ -1,21 +1,19 @@
 """Adds each kind of evidence to a result."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import attrs
 import numpy as np
-import pandas as pd
 from sklearn.metrics import balanced_accuracy_score
 
 from metaframe.arrays import Splits
-from metaframe.data.copies import near_copies
 from metaframe.data.dataset import Dataset
-from metaframe.errors import MetaframeError, listing
+from metaframe.data.names import stem
 from metaframe.recipes import Recipe, as_table
 from metaframe.results.model import SavedModel
 from metaframe.results.result import Baseline, PermutationTest, Result, Sample, SizePoint
 from metaframe.results.scale import Scale
-from metaframe.selection.labels import encode_groups
 from metaframe.validation.intervals import Design
 from metaframe.validation.performance import by_repeat, performance
 from metaframe.validation.stability import stability
@@ -81,29 +79,12 @@ def with_permutations(result: Result, shuffles: Sequence[Sequence[tuple[Trial, A
     return attrs.evolve(result, permutation_test=test)
 
 
-def with_cohort(result: Result, data: Dataset, cohort: Dataset) -> Result:
-    """A cohort that cannot be predicted costs only its own figures."""
-    try:
-        table = result.model.predict(cohort.X)
-    except MetaframeError as error:
-        return attrs.evolve(result, notes=[*result.notes, f"The independent cohort could not be tested. {error}"])
-    notes = [note for note in (*cohort.notes, *table.attrs["notes"]) if note not in result.notes]
-    both = pd.concat([data.X, cohort.X], join="inner")
-    copied = (rows[-1] for rows in near_copies(both.to_numpy()) if rows[0] < len(data.X) <= rows[-1])
-    if names := listing(both.index[row] for row in copied):
-        notes.append(f"It is not independent, as these samples are near copies of training samples: {names}.")
-
-    classes = list(result.classes)
-    y, predicted = (np.array([classes.index(str(label)) for label in labels]) for labels in (cohort.y, table.predicted))
-    design = Design(y, encode_groups(cohort.groups, len(y)), np.zeros((1, len(y)), dtype=np.int64))
-    test = performance(design, predicted[None], table.iloc[:, 1:].to_numpy()[None], classes)
-    return attrs.evolve(result, test=test, notes=[*result.notes, *(f"Test cohort: {note}" for note in notes)])
-
-
 def saved_model(data: Dataset, study: Study, recipe: Recipe, genes: Sequence[int]) -> SavedModel:
     panel, whole = np.array(genes), study.counted and not np.nansum(data.X.to_numpy() % 1)
+    copies, ids = Counter(map(stem, study.genes)), [stem(study.genes[gene]) for gene in genes]
     return SavedModel(
         genes=[study.genes[gene] for gene in genes],
+        repeated={name: copies[name] for name in ids if copies[name] > 1},
         classes=study.labels.tolist(),
         classifier=as_table(recipe.final_model()),
         scale=recipe.scale,

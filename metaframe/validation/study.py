@@ -85,7 +85,8 @@ def make_study(data: Dataset, *, counts: Counts = "auto", join_copies: bool = Tr
     if (lone := labels[units_per_class(y, groups) < 2]).size:
         raise MetaframeError(
             f"All samples of the class {listing(repr(str(name)) for name in lone)} belong to one group, so that class "
-            "cannot be both learnt and tested. Leave it out, merge it with another, or check the groups (--groups)."
+            "cannot be both learnt and tested. Leave it out, merge it with another, or, "
+            "if they are independent, give --groups none."
         )
     counted = counts == "yes" or (counts == "auto" and looks_like_counts(X))
     if (blank := data.X.index[~(X > 0).any(axis=1) if counted else np.isnan(X).all(axis=1)]).size:

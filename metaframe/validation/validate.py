@@ -10,7 +10,7 @@ import numpy as np
 from metaframe.arrays import Splits
 from metaframe.components import Control
 from metaframe.data.dataset import Dataset
-from metaframe.errors import MetaframeError, listing
+from metaframe.errors import MetaframeError
 from metaframe.recipes import RecipeSource, as_table
 from metaframe.recipes.writing import as_plain
 from metaframe.results.result import FrontPoint, Result, Summary
@@ -20,6 +20,7 @@ from metaframe.scoring.folds import stratified_splits
 from metaframe.selection.notes import fold_notes, inner_fold_notes
 from metaframe.selection.plan import Genes, Plan, Size, make_plan, overridden
 from metaframe.validation import evidence
+from metaframe.validation.cohort import cohort_codes, with_cohort
 from metaframe.validation.permutation import shuffled_labels
 from metaframe.validation.stability import gene_table
 from metaframe.validation.study import Counts, Study, as_dataset, make_study
@@ -90,11 +91,7 @@ class Validation:
         if self.permutations and not self.repeats:
             raise MetaframeError("A permutation test needs validation; ask for one or the other.")
         if self.test is not None:
-            labels = set() if self.test.y is None else {str(label) for label in self.test.y}
-            if unknown := sorted(labels - set(self.study.classes)):
-                raise MetaframeError(f"The test cohort has classes that the training data lacks: {listing(unknown)}.")
-            if len(labels) < 2:
-                raise MetaframeError("The test cohort needs labelled samples of at least two classes.")
+            cohort_codes(self.test, self.study.classes)
 
     def run(self, runner: Runner) -> Result | None:
         """None when Ctrl-C came before there was any panel."""
@@ -116,7 +113,7 @@ class Validation:
         if folds and shuffled and result.finished:
             result = evidence.with_permutations(result, [[(t, done[n]) for n, t in each.items()] for each in shuffled])
         if self.test is not None:
-            result = evidence.with_cohort(result, self.data, self.test)
+            result = with_cohort(result, self.data, self.test)
         return attrs.evolve(result, verdict=verdict(result))
 
     def _shuffled_trials(self, number: int) -> dict[str, Trial]:

@@ -44,6 +44,25 @@ def test_genes_are_matched_by_name_even_for_one_sample(command, trained):
         pd.testing.assert_frame_equal(predictions(command, table), whole[:1])
 
 
+def test_letter_case_and_punctuation_of_gene_names_do_not_matter(command):
+    (X, y), (new_X, _) = toy(), toy(seed=1)
+    training, new = (named(values).add_prefix("HLA-") for values in (X, new_X))
+    training.assign(**{"class": y}).to_csv("train.csv", index_label="sample")
+    command("select", "train.csv", "--genes", 3, "--no-validate", "--out", "run")
+    pd.testing.assert_frame_equal(predictions(command, named(new_X).add_prefix("hla.")), predictions(command, new))
+
+
+def test_repeated_gene_ids_must_be_as_in_training(command):
+    X, y = toy()
+    table = named(X).rename(columns={"g9": "g0"})
+    table.assign(**{"class": y}).to_csv("train.csv", index_label="sample")
+    command("select", "train.csv", "--genes", 3, "--no-validate", "--out", "run")
+    assert (predictions(command, table).predicted == y).mean() > 0.85
+    assert "'g0' is repeated" in predictions(command, table.iloc[:, ::-1], status=2)
+    assert "'g0' occurs 1 time(s) here and 2" in predictions(command, table.iloc[:, 1:], status=2)
+    assert "'g1' occurs 2 time(s) here and 1" in predictions(command, table.rename(columns={"g8": "g1"}), status=2)
+
+
 def test_a_missing_gene_or_another_scale_is_refused(command, trained):
     X, genes = trained
     assert genes[1] in predictions(command, X.drop(columns=genes[1]), status=2)

@@ -9,29 +9,20 @@ from metaframe import MetaframeError, read
 from metaframe.cli import main
 from metaframe.data import summary
 from metaframe.data.reading import read_samples
+from small_tables import noted, table
 
 MATRIX = "gene,a,b,c,d\ng1,1.5,2.5,3.5,4.5\ng2,5,6,7,8.5\n"
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(text, name="data.csv"):
-        (tmp_path / name).write_text(text, encoding="utf-8")
-        return tmp_path / name
-
-    return write
+@pytest.mark.parametrize("header", [",patient", "No,id", "matched_sample,sample_id"])
+def test_of_two_columns_with_the_ids_the_named_one_joins(file, header):
+    matrix, rows = file(MATRIX.replace("a,b,c,d", "1,2,3,4")), "\n1,2,x\n2,4,x\n3,1,y\n4,3,y\n"
+    assert read(matrix, file(f"{header},class{rows}", "labels.csv")).y.tolist() == list("yxyx")
 
 
-def table(**columns):
-    """Samples in rows, with two genes after the given columns."""
-    count = len(next(iter(columns.values())))
-    rng = np.random.default_rng(0)
-    columns = {"sample": [f"s{n}" for n in range(count)]} | columns | {"g1": rng.random(count), "g2": rng.random(count)}
-    return "\n".join(",".join(map(str, row)) for row in [columns, *zip(*columns.values(), strict=True)])
-
-
-def noted(data, *words):
-    return any(all(word in note for word in words) for note in data.notes)
+def test_two_unnamed_columns_with_the_ids_are_refused(file):
+    with pytest.raises(MetaframeError, match="'left' and 'right' both hold the sample ids"):
+        read(file(MATRIX), file("left,right,class\na,b,x\nb,a,y\nc,d,x\nd,c,y\n", "labels.csv"))
 
 
 def test_labels_are_joined_by_id_and_the_unmatched_listed(file):
@@ -126,33 +117,6 @@ def test_a_numeric_column_is_offered_but_not_taken_for_the_class(file):
     assert read(path, target="sick").X.columns.tolist() == ["g1", "g2"]
 
 
-@pytest.mark.parametrize("title", ["patient", "Donor ID", "id"])
-def test_repeated_patients_are_groups_by_default(file, title):
-    path = file(table(**{title: np.arange(16) // 2}, type=list("aabb") * 4))
-    data = read(path, target="type")
-    assert data.groups.tolist() == [str(n // 2) for n in range(16)] and noted(data, title, "--groups none")
-    assert read(path, target="type", groups="none").groups is None
-
-
-def test_a_patient_column_is_not_taken_for_the_class(file):
-    assert set(read(file(table(patient=np.arange(8) // 2, type=list("ab") * 4))).y) == {"a", "b"}
-
-
-def test_repeated_sample_ids_are_groups(file):
-    data = read(file("gene,a,a,b,c,d\nclass,x,x,x,y,y\ng1,1.5,2.5,3.5,4.5,1\ng2,5,6,7,8.5,2\n"))
-    assert data.groups.to_dict() == {"a": "a", "a__2": "a", "b": "b", "c": "c", "d": "d"}
-
-
-def test_the_widest_groups_are_taken(file):
-    path = file(table(mouse=np.arange(16) // 2, donor=np.arange(16) // 4, type=list("ab") * 8))
-    assert read(path, target="type").groups.nunique() == 4
-
-
-@pytest.mark.parametrize(("donors", "target"), [(np.arange(12), "type"), (np.arange(12) // 3, "donor")])
-def test_donors_that_never_repeat_or_are_the_class_make_no_groups(file, donors, target):
-    assert read(file(table(donor=donors, type=list("ab") * 6)), target=target).groups is None
-
-
 @pytest.mark.parametrize(
     ("scale", "draw"),
     [
@@ -217,6 +181,26 @@ def test_a_code_that_nearly_gives_the_class_is_no_gene(file, code):
     data = read(file(table(kind=["normal", "tumour"] * 20, extent=code, mutated=[0, 0, 1, 1] * 10)), target="kind")
     assert data.X.columns.tolist() == ["mutated", "g1", "g2"]
     assert noted(data, "label in numbers", "extent")
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        {"extent": [99, 1, 99, 2] * 10},
+        {"record": np.arange(40) * 7 + np.arange(40) % 2 * 5000},
+        {"tumor_purity": [0, 0.55, 0, 0.85] * 10},
+    ],
+)
+def test_clinical_numbers_that_give_the_class_are_no_genes(file, column):
+    assert read(file(table(kind=["normal", "tumour"] * 20, **column)), target="kind").X.shape == (40, 2)
+
+
+def test_among_counts_a_faint_marker_stays_and_a_code_goes(file):
+    rng, sick = np.random.default_rng(0), np.arange(40) % 2
+    counts = {f"c{gene}": rng.poisson(500, 40) for gene in range(60)}
+    extra = {"faint": sick * rng.poisson(9, 40), "extent": sick * rng.integers(1, 5, 40)}
+    genes = read(file(table(kind=["normal", "tumour"] * 20, **extra, **counts)), target="kind").X.columns
+    assert "faint" in genes and "extent" not in genes
 
 
 def test_a_good_marker_in_discretised_data_stays(file):

@@ -1,7 +1,5 @@
 """Inputs that could give a confident, wrong answer."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -56,17 +54,6 @@ def test_one_odd_sample_among_many_gets_a_note():
     model = validate(X, y, n_genes=3, repeats=0).model
     X[4] *= 100
     assert model.predict(X).attrs["notes"][0].endswith("scale: 4.")
-
-
-def test_the_cohort_never_takes_the_training_labels_by_position(command):
-    (X, y), (new_X, new_y) = toy(), toy(seed=1)
-    named(X).to_csv("train.csv", index_label="sample")
-    pd.DataFrame({"class": [f"c{label}" for label in y]}).to_csv("labels.csv", index=False)
-    words = ["select", "train.csv", "--labels", "labels.csv", "--genes", 3, "--no-validate", "--json", "--test"]
-    result = json.loads(command(*words, write_study("test.csv", new_X[::-1], new_y[::-1])).out)
-    assert result["test"]["accuracy"] > 0.85
-    assert "--test-labels" in command(*words, "train.csv", status=2).err
-    assert "not independent" in command(*words, write_study("copy.csv", X, y)).out
 
 
 def test_labelled_inputs_are_matched_by_id_or_refused():

@@ -1,0 +1,78 @@
+"""Which samples stay in one fold when the user says nothing."""
+
+import numpy as np
+import pytest
+
+from metaframe import read
+from small_tables import noted, table
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "patient",
+        "Donor ID",
+        "id",
+        "patient code",
+        "_PATIENT",
+        "USUBJID",
+        "patient id:ch1",
+        "Characteristics[individual]",
+    ],
+)
+def test_repeated_patients_are_groups_by_default(file, title):
+    path = file(table(**{title: np.arange(16) // 2}, type=list("aabb") * 4))
+    data = read(path, target="type")
+    assert data.groups.tolist() == [str(n // 2) for n in range(16)] and noted(data, title, "--groups none")
+    assert read(path, target="type", groups="none").groups is None
+
+
+def test_a_patient_column_is_not_taken_for_the_class(file):
+    assert set(read(file(table(patient=np.arange(8) // 2, type=list("ab") * 4))).y) == {"a", "b"}
+
+
+def test_repeated_sample_ids_are_groups(file):
+    data = read(file("gene,a,a,b,c,d\nclass,x,x,x,y,y\ng1,1.5,2.5,3.5,4.5,1\ng2,5,6,7,8.5,2\n"))
+    assert data.groups.to_dict() == {"a": "a", "a__2": "a", "b": "b", "c": "c", "d": "d"}
+
+
+def test_the_widest_groups_are_taken(file):
+    path = file(table(mouse=np.arange(16) // 2, donor=np.arange(16) // 4, type=list("ab") * 8))
+    assert read(path, target="type").groups.nunique() == 4
+
+
+@pytest.mark.parametrize(("donors", "target"), [(np.arange(12), "type"), (np.arange(12) // 3, "donor")])
+def test_donors_that_never_repeat_or_are_the_class_make_no_groups(file, donors, target):
+    assert read(file(table(donor=donors, type=list("ab") * 6)), target=target).groups is None
+
+
+@pytest.mark.parametrize("other", ["array", "specimen", "sample_no", "id"])
+def test_a_patient_column_comes_before_others_that_repeat_more(file, other):
+    path = file(table(patient=np.arange(48) // 4, **{other: np.arange(48) % 6}, type=np.repeat(["a", "b"], 24)))
+    assert read(path, target="type").groups.tolist() == [str(n // 4) for n in range(48)]
+
+
+@pytest.mark.parametrize("form", ["P{0}_rep{1}", "TCGA-AB-10{0:02}-0{1}A", "GTEX-1{0}F-0{1}26", "P{0}.{1}"])
+def test_patients_are_found_in_sample_ids(file, form):
+    ids = [form.format(n // 3, n % 3 + 1) for n in range(30)]
+    groups = read(file(table(sample=ids, type=np.repeat(["a", "b"], 15)))).groups
+    assert groups.factorize()[0].tolist() == [n // 3 for n in range(30)]
+
+
+@pytest.mark.parametrize("word", ["unknown", "-", "healthy", "NA", ""])
+def test_a_placeholder_is_no_patient(file, word):
+    path = file(table(patient=[f"P{n // 2}" for n in range(10)] + [word] * 6, type=list("a" * 10 + "b" * 6)))
+    assert read(path, target="type").groups.nunique() == 5 + 6
+
+
+def test_a_few_numbered_mice_are_groups_and_a_flag_is_not(file):
+    kinds = list("ab") * 12
+    assert read(file(table(mouse=np.arange(24) // 8 + 1, type=kinds)), target="type").groups.nunique() == 3
+    assert read(file(table(case=np.arange(24) // 12, type=kinds)), target="type").groups is None
+
+
+@pytest.mark.parametrize("ending", ["", "_rep{}"])
+def test_conditions_in_the_ids_are_no_groups(file, ending):
+    ids = [f"{kind}_day{day}{ending.format(n)}" for kind in ("WT", "KO") for day in (0, 7) for n in range(6)]
+    rows = [["gene", *ids], *([f"g{gene}", *np.random.default_rng(gene).random(24)] for gene in range(3))]
+    assert read(file("\n".join(",".join(map(str, row)) for row in rows)), label_pattern="WT|KO").groups is None
