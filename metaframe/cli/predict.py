@@ -31,7 +31,6 @@ def run(args: argparse.Namespace) -> int:
     model = SavedModel.load(args.run_dir)
     data = read_samples(args.data, list(dict.fromkeys([*model.genes, *model.reference.genes])), **read_options(args))
     try:
-        model.check_repeated_ids(data.X.columns)
         table = model.predict(data.X, check_scale=not args.any_scale)
     except MetaframeError as error:
         raise MetaframeError(f"{args.data}: {error}") from None

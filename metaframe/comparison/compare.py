@@ -17,6 +17,7 @@ from metaframe.comparison.result import Comparison, Failure, Source
 from metaframe.comparison.verdict import verdict
 from metaframe.components import Control
 from metaframe.data.dataset import Dataset
+from metaframe.data.frames import as_dataset
 from metaframe.data.reading import read
 from metaframe.errors import MetaframeError
 from metaframe.recipes import Recipe, RecipeSource
@@ -25,7 +26,7 @@ from metaframe.runs.versions import all_versions, needed_versions
 from metaframe.scoring.folds import stratified_splits
 from metaframe.selection.notes import fold_notes
 from metaframe.selection.plan import Plan, Size, make_plan
-from metaframe.validation.study import Counts, Study, as_dataset, make_study
+from metaframe.validation.study import Counts, Study, make_study
 
 Data = Dataset | str | os.PathLike[str] | tuple[Any, ...]
 

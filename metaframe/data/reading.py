@@ -113,8 +113,7 @@ class Study:
             notes.append(f"Left out as the label in numbers, which would give a false result: {found}.")
         if numbering := row_numbers(self.table.values, self.table.genes):
             notes.append(f"Left out as row numbers: {listing(self.table.genes[at] for at in numbering)}.")
-        stated = subjects.cells if subjects and subjects.stated else None
-        columns = {"class": labels, "group": groups, "subject": stated}
+        columns = {"class": labels, "group": groups, "subject": subjects.cells if subjects else None}
         return self._dataset(kept, copies + numbering, columns, notes + group_notes)
 
     def _dataset(

@@ -71,7 +71,7 @@ class Samples:
         if name is None and pattern is None:
             return find_subjects(self.ids, self.traits, classes)
         cells, source = self._column(name, pattern)
-        return Subjects(["" if cell == "NA" else cell for cell in labels.tidy(cells)], source, stated=True)
+        return Subjects(["" if cell == "NA" else cell for cell in labels.tidy(cells)], source)
 
     def groups(self, subjects: Subjects | None, *, asked: bool) -> tuple[list[str] | None, list[str]]:
         """Each sample's group, if there are any; and notes."""

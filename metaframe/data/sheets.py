@@ -56,27 +56,30 @@ def join(table: Table, sheet: Columns) -> Joined:
 
 def _best_join(sheet: Columns, keys: list[list[str]]) -> tuple[str, list[list[int]]]:
     """The column that gives most samples a row of their own, and each sample's rows. Its name settles a tie."""
-    trials = [(title, names.places_of(ids, cells)) for title, cells in sheet.items() for ids in keys]
-    merits = [(sum(map(bool, rows)), -sum(map(len, rows)), _id_rank(title, sheet[title])) for title, rows in trials]
-    named = max((matches for matches, _, rank in merits if rank > 0), default=0)
-    # Row numbers match numeric ids by accident.
-    merits = [(0, 0, -1) if merit[2] < 0 and merit[0] < 2 * named else merit for merit in merits]
-    (title, rows), *tied = (trial for trial, merit in zip(trials, merits, strict=True) if merit == max(merits))
-    for other in (other for other, found in tied if found != rows):
-        raise MetaframeError(
-            f"its columns {title!r} and {other!r} both hold the sample ids, in different rows. "
-            "Name the right one 'sample', or remove the other."
-        )
+    wanted = {names.loosely(name) for ids in keys for name in ids}
+    titles = [title for title, cells in sheet.items() if not wanted.isdisjoint(map(names.loosely, set(cells)))]
+    trials = [(title, names.places_of(ids, sheet[title])) for title in titles or list(sheet)[:1] for ids in keys]
+    ranks = {title: _id_rank(title, sheet[title], names.SAMPLE_ID) for title, _ in trials}
+    merits = [(sum(map(bool, rows)), -sum(map(len, rows)), ranks[title]) for title, rows in trials]
+    title, rows = trials[merits.index(best := max(merits))]
+    for (other, found), merit in zip(trials, merits, strict=True):
+        # Row numbers match numeric ids by accident, so they do not overrule a column of ids that lacks a few.
+        rivals_numbers = best[2] < 0 and best[0] < 2 * merit[0] == -2 * merit[1]
+        rivals_numbers &= bool(names.matching([other], f"id|{names.SAMPLE_ID}|{names.SUBJECT}")[0])
+        if (merit == best or rivals_numbers) and any(a and b and a != b for a, b in zip(rows, found, strict=True)):
+            raise MetaframeError(
+                f"its columns {title!r} and {other!r} both hold the sample ids, in different rows. "
+                "Remove or rename the wrong one, and name the right one 'sample'."
+            )
     return title, rows
 
 
-def _id_rank(title: str, cells: list[str]) -> int:
-    """How well a column's name speaks for its holding the sample ids; -1 if it only counts the rows."""
-    if names.matching([title], names.SAMPLE_ID)[0]:
-        return 2
-    if names.matching([title], f"{names.SUBJECT}|id|names?")[0]:
+def _id_rank(title: str, cells: list[str], id_names: str) -> int:
+    """1 for a column that is named as the ids, -1 for one that only numbers the rows, else 0."""
+    if names.matching([title], f"id|{id_names}")[0]:
         return 1
-    return -any(cells == [str(row + first) for row in range(len(cells))] for first in (0, 1))
+    is_nameless = names.matching([title], f"column[0-9]+|x|[.]+1|index|row|unnamed: 0|{names.NUMBERING}")[0]
+    return -int(is_nameless and any(cells == [str(row + first) for row in range(len(cells))] for first in (0, 1)))
 
 
 def _by_position(sheet: Columns, count: int) -> Joined:
@@ -98,7 +101,9 @@ def _with_header_as_row(sheet: Columns) -> Columns:
 def gene_symbols(genes: list[str], annotation: Columns) -> dict[str, str]:
     wanted = set(genes)
     annotation = _with_header_as_row(annotation) if wanted & set(annotation) else annotation
-    key = max(annotation, key=lambda title: len(wanted.intersection(annotation[title])))
+    ranks = {title: _id_rank(title, cells, names.GENE_ID) for title, cells in annotation.items()}
+    matches = {title: len(wanted.intersection(cells)) for title, cells in annotation.items()}
+    key = max(annotation, key=lambda title: (matches[title] / (2 if ranks[title] < 0 else 1), ranks[title]))
     if wanted.isdisjoint(annotation[key]):
         raise MetaframeError(
             f"none of its columns holds the data's gene ids ({listing(genes, 3)}). Check the platform."

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import compress
 
 import attrs
@@ -10,8 +11,8 @@ from metaframe.components import Columns
 from metaframe.data import labels, names
 
 _BARCODE = r"^(tcga[-.]\w{2}[-.]\w{4}|gtex[-.]\w+)"
-_REPLICATE = re.compile(r"[ ._-]+(rep|replicate|biopsy|aliquot)[ ._-]?\d+$|(?<=.)\.\d$", re.IGNORECASE)
-_SPECIMEN = "sample( (id|name|no|number))?|specimen (id|no|number)|biosample|cell line|orig ident|submitter id"
+_REPLICATE = re.compile(r"[ ._-]+(rep|replicate|biopsy|aliquot)[ ._-]?\d+$", re.IGNORECASE)
+_SPECIMEN = "sample( (id|name))?|specimen (id|no|number)|biosample|cell line|orig ident|submitter id"
 _NOBODY = "NA|none|unknown|missing|-|not (applicable|available|reported)"
 _MANY_A_CLASS = 5
 
@@ -21,8 +22,6 @@ class Subjects:
     cells: list[str]
     """Empty for a sample that has none."""
     source: str
-    stated: bool
-    """Whether the file says that these are patients or the like, so that another file may name the same ones."""
 
     @property
     def repeats(self) -> int:
@@ -36,44 +35,58 @@ def find_subjects(ids: list[str], traits: Columns, classes: list[str]) -> Subjec
         named = compress(traits, names.matching(list(traits), pattern))
         return {f"the column {name!r}": traits[name] for name in named}
 
-    def subjects(sources: Columns, *, stated: bool) -> list[Subjects]:
-        found = (Subjects(_named_ones(cells, classes), source, stated) for source, cells in sources.items())
-        return [each for each in found if _are_subjects(each, classes)]
+    def subjects(sources: Columns, are_subjects: Callable[[Subjects, int], bool]) -> list[Subjects]:
+        found = (Subjects(_named_ones(cells, classes), source) for source, cells in sources.items())
+        return [each for each in found if (fewest := _fewest_a_class(each, classes)) and are_subjects(each, fewest)]
 
     barcodes = {
         f"the patient part of {source}": labels.extract(_BARCODE, cells)
         for source, cells in ({"the sample ids": ids} | columns(".*")).items()
         if re.match(_BARCODE, next(filter(None, cells), ""), re.IGNORECASE)
     }
-    specimens = {
-        source: [_REPLICATE.sub("", cell) for cell in cells]
-        for source, cells in ({"the sample ids": ids} | columns(f"{_SPECIMEN}|{names.ANY_ID}|title")).items()
-    }
-    found = subjects(columns(names.SUBJECT) | barcodes, stated=True)
+    found = subjects(columns(names.SUBJECT) | barcodes, _are_no_flag)
     if not any(each.repeats for each in found):
-        found += [each for each in subjects(specimens, stated=False) if each.repeats]
+        titles = {"the sample ids": ids} | columns(f"{names.ANY_ID}|title")
+        stems = {source: _stems(cells) for source, cells in titles.items()}
+        specimens = subjects(columns(_SPECIMEN), lambda _, fewest: fewest > 1) + subjects(stems, _are_no_conditions)
+        found += [each for each in specimens if each.repeats]
     return max(found, key=lambda each: each.repeats, default=None)
 
 
+def without_replicate(sample: str) -> str:
+    return _REPLICATE.sub("", sample)
+
+
+def _stems(cells: list[str]) -> list[str]:
+    """Also without the `.1` that R and pandas add to a repeated name."""
+    given = set(cells)
+    return [without_replicate(stem if (stem := re.sub(r"\.\d+$", "", cell)) in given else cell) for cell in cells]
+
+
 def _named_ones(cells: list[str], classes: list[str]) -> list[str]:
-    """Without placeholders: among ids with digits, a plain word such as `healthy` or `unpaired` is one."""
+    """Blanks placeholders, such as `unknown`, or a lone `healthy` among ids with digits."""
     cells = labels.tidy(cells)
     values = list(labels.class_sizes(cells))
     nobody = set(compress(values, names.matching(values, _NOBODY)))
-    if len(words := {value for value in values if not _has_digit(value)}) < len(values) / 2:
+    if len(words := {value for value in values if not _has_digit(value)}) < min(3, len(values) / 2):
         nobody |= words
     return [cell if label and cell not in nobody else "" for cell, label in zip(cells, classes, strict=True)]
 
 
-def _are_subjects(found: Subjects, classes: list[str]) -> bool:
-    """Rather than the classes again, a flag, or a few conditions."""
-    values = set(filter(None, found.cells))
-    by_class = Counter(label for cell, label in set(zip(found.cells, classes, strict=True)) if cell).values()
-    if max(by_class, default=0) <= 1:
-        return False
-    if found.stated:
-        return len(values) > labels.FEW_SUBJECTS or (all(map(_has_digit, values)) and values != {"0", "1"})
-    return min(by_class) >= (2 if found.repeats <= len(values) else _MANY_A_CLASS)
+def _fewest_a_class(found: Subjects, classes: list[str]) -> int:
+    """The fewest subjects that a class has; 0 if no class has two, as then they are the classes again."""
+    counts = Counter(label for cell, label in set(zip(found.cells, classes, strict=True)) if cell).values()
+    return min(counts) if max(counts, default=0) > 1 else 0
+
+
+def _are_no_flag(found: Subjects, fewest: int) -> bool:
+    values = labels.class_sizes(found.cells)
+    return len(values) > labels.FEW_SUBJECTS or (len(values) > 2 and all(map(_has_digit, values)))
+
+
+def _are_no_conditions(found: Subjects, fewest: int) -> bool:
+    """Ids such as `WT_day7_rep2` make a few large sets, whose samples are independent."""
+    return fewest >= (2 if found.repeats <= len(labels.class_sizes(found.cells)) else _MANY_A_CLASS)
 
 
 def _has_digit(text: str) -> bool:

@@ -5,6 +5,7 @@ That needs no pickle, works for any classifier that a recipe can name, and outli
 
 import inspect
 import json
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable
@@ -19,6 +20,7 @@ import pandas as pd
 
 from metaframe.components import Classifier
 from metaframe.data.counts import log_cpm
+from metaframe.data.dataset import Dataset
 from metaframe.data.names import places_of, stem
 from metaframe.errors import MetaframeError, listing
 from metaframe.recipes.structure import Mistakes, structure
@@ -74,12 +76,19 @@ class SavedModel:
         values = np.array(self.values, dtype=np.float64)
         return PanelModel(classifier, self.scale, values, np.array(self.labels), groups, np.array(self.classes))
 
-    def predict(self, X: pd.DataFrame, *, check_scale: bool = True) -> pd.DataFrame:
+    def predict(self, X: Any, *, check_scale: bool = True) -> pd.DataFrame:
         """For each row of X, whose columns are genes by name: `predicted`, then `p(CLASS)` for each class.
 
         `attrs["notes"]` says what was done to the values, and which predictions to doubt.
         """
-        X = X.rename(columns=str) if isinstance(X, pd.DataFrame) else pd.DataFrame(X).add_prefix("x")
+        X = X.X if isinstance(X, Dataset) else X
+        if not isinstance(X, pd.DataFrame):
+            X = (
+                pd.DataFrame(np.asarray(X), columns=X.columns)
+                if hasattr(X, "columns")
+                else pd.DataFrame(X).add_prefix("x")
+            )
+        X = X.rename(columns=str)
         X = X.rename(columns=(respelt := self._respellings(list(X.columns))))
         if absent := [gene for gene in self.genes if gene not in X.columns]:
             raise MetaframeError(f"The data lacks {len(absent)} of the panel's genes: {listing(absent, most=30)}.")
@@ -88,6 +97,7 @@ class SavedModel:
         X, notes = X.loc[:, ~X.columns.duplicated()], []
         if pairs := listing(f"{theirs!r} as {ours!r}" for theirs, ours in respelt.items()):
             notes.append(f"Read {pairs}.")
+        self._check_repeated_ids(X.columns)
         if self.counted_genes:
             X = self._normalised(X, self.counted_genes)
             notes.append("The counts became log counts per million, as in training.")
@@ -103,9 +113,9 @@ class SavedModel:
         table.attrs["notes"] = notes
         return table
 
-    def check_repeated_ids(self, genes: Iterable[object]) -> None:
-        """Only its place tells a repeated id's rows apart, so a file must have them as the training file did."""
-        places = {str(gene): place for place, gene in enumerate(genes)}
+    def _check_repeated_ids(self, genes: Iterable[str]) -> None:
+        """Only its place tells a repeated id's rows apart, so they must be as in training."""
+        places = {gene: place for place, gene in enumerate(genes)}
         copies = Counter(map(stem, places))
         order = [places[gene] for gene in self.reference.genes if gene in places]
         for name in (name for name in map(stem, self.genes) if name in places):
@@ -125,8 +135,12 @@ class SavedModel:
         ours = list(dict.fromkeys([*self.genes, *self.reference.genes, *(self.counted_genes or [])]))
         if (known := set(ours)) <= set(columns):
             return {}
-        found = zip(ours, places_of(ours, columns), strict=True)
-        return {columns[at[0]]: gene for gene, at in found if at and columns[at[0]] not in known}
+        pairs = ((columns[at[0]], gene) for gene, at in zip(ours, places_of(ours, columns), strict=True) if at)
+        return {
+            theirs: gene
+            for theirs, gene in pairs
+            if theirs not in known and (theirs.casefold() == gene.casefold() or re.fullmatch(r"[\w.]+", theirs))
+        }
 
     def _normalised(self, X: pd.DataFrame, counted: list[str]) -> pd.DataFrame:
         X = X.loc[:, X.columns.isin(counted)]

@@ -9,7 +9,8 @@ import pandas as pd
 from metaframe.arrays import Array, Ints
 from metaframe.data.copies import near_copies
 from metaframe.data.dataset import Dataset
-from metaframe.data.labels import spelling_key
+from metaframe.data.labels import spelling_key, tidy
+from metaframe.data.subjects import without_replicate
 from metaframe.errors import MetaframeError, listing
 from metaframe.results.result import Result
 from metaframe.selection.labels import encode_groups
@@ -20,8 +21,11 @@ from metaframe.validation.performance import performance
 def cohort_codes(cohort: Dataset, classes: Sequence[str]) -> Ints:
     """Each sample's place among the training data's classes, however it spells them."""
     labels = [] if cohort.y is None else [str(label) for label in cohort.y]
-    loose = {spelling_key(name): code for code, name in enumerate(classes)}
-    codes = {label: classes.index(label) if label in classes else loose.get(spelling_key(label)) for label in labels}
+    loose = {spelling_key(tidy([name])[0]): code for code, name in enumerate(classes)}
+    codes = {
+        label: classes.index(label) if label in classes else loose.get(spelling_key(tidy([label])[0]))
+        for label in set(labels)
+    }
     if unknown := sorted(label for label, code in codes.items() if code is None):
         raise MetaframeError(f"The test cohort has classes that the training data lacks: {listing(unknown)}.")
     if len(set(codes.values())) < 2:
@@ -36,7 +40,6 @@ def with_cohort(result: Result, data: Dataset, cohort: Dataset) -> Result:
     try:
         if len(np.unique(y[fresh])) < 2:
             raise MetaframeError(f"Too little of it is independent. {' '.join(overlaps)}")
-        result.model.check_repeated_ids(cohort.X.columns)
         table = result.model.predict(cohort.X[fresh])
     except MetaframeError as error:
         return attrs.evolve(result, notes=[*result.notes, f"The independent cohort could not be tested. {error}"])
@@ -55,8 +58,10 @@ def _independent(data: Dataset, cohort: Dataset) -> tuple[Array, list[str]]:
     copied, related = np.zeros((2, len(samples)), dtype=bool)
     for rows in near_copies(pd.concat([data.X, cohort.X], join="inner").to_numpy()):
         copied[[row - trained for row in rows if rows[0] < trained <= row]] = True
-    if data.subjects is not None and cohort.subjects is not None:
-        related = cohort.subjects.isin(set(data.subjects) - {""}).to_numpy() & ~copied
+    if data.subjects is not None:
+        stems = (stem if (stem := without_replicate(name)) != name else "" for name in map(str, samples))
+        theirs, ours = stems if cohort.subjects is None else cohort.subjects, set(map(spelling_key, data.subjects))
+        related = np.array([bool(name) and spelling_key(name) in ours for name in theirs]) & ~copied
     reasons = (
         (copied, "they are near copies of training samples"),
         (related, "their patients are in the training data. If those are other people, rename them"),

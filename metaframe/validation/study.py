@@ -1,15 +1,12 @@
 """A data set as the arrays that folds are cut from."""
 
-from os import PathLike
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import attrs
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.stats import kruskal
-from sklearn.utils import check_array
 
 from metaframe.arrays import Array, Floats, Ints
 from metaframe.data.copies import near_copies
@@ -38,39 +35,6 @@ class Study:
     counted: bool
     """Whether raw counts were normalised; each sample is treated alone, so nothing leaks between folds."""
     notes: list[str]
-
-
-def as_dataset(X: Any, y: Any = None, groups: Any = None) -> Dataset:
-    """From a Dataset, or from anything that scikit-learn takes. Labelled pandas inputs are matched by sample."""
-    if isinstance(X, Dataset):
-        data = X
-    elif isinstance(X, str | PathLike):
-        raise MetaframeError(f"Read the file first: metaframe.read({str(X)!r}).")
-    else:
-        values = check_array(X, accept_sparse=True, dtype=np.float64, ensure_all_finite="allow-nan")
-        values = values.toarray() if sparse.issparse(values) else values
-        genes = [str(gene) for gene in getattr(X, "columns", (f"x{n}" for n in range(values.shape[1])))]
-        if len(set(genes)) < len(genes):
-            raise MetaframeError("Gene names repeat; give each column its own name.")
-        data = Dataset(
-            pd.DataFrame(values, index=X.index if isinstance(X, pd.DataFrame) else None, columns=genes), None
-        )
-    given = {
-        key: _column(key, value, data.X.index) for key, value in {"y": y, "groups": groups}.items() if value is not None
-    }
-    return attrs.evolve(data, **given)
-
-
-def _column(name: str, values: Any, samples: pd.Index) -> pd.Series:
-    if len(values) != len(samples):
-        raise MetaframeError(f"There are {len(samples)} samples, but {name} has {len(values)} entries.")
-    if isinstance(values, pd.DataFrame):
-        values = values.squeeze(axis=1)
-    if not isinstance(values, pd.Series) or any(isinstance(ids, pd.RangeIndex) for ids in (samples, values.index)):
-        return pd.Series(np.ravel(values), index=samples)
-    if not samples.equals(values.index) and (unmatched := samples.symmetric_difference(values.index)).size:
-        raise MetaframeError(f"X and {name} are matched by sample id, and only one of them has: {listing(unmatched)}.")
-    return values.reindex(samples)
 
 
 def make_study(data: Dataset, *, counts: Counts = "auto", join_copies: bool = True) -> Study:

@@ -10,6 +10,7 @@ import numpy as np
 from metaframe.arrays import Splits
 from metaframe.components import Control
 from metaframe.data.dataset import Dataset
+from metaframe.data.frames import as_dataset
 from metaframe.errors import MetaframeError
 from metaframe.recipes import RecipeSource, as_table
 from metaframe.recipes.writing import as_plain
@@ -23,7 +24,7 @@ from metaframe.validation import evidence
 from metaframe.validation.cohort import cohort_codes, with_cohort
 from metaframe.validation.permutation import shuffled_labels
 from metaframe.validation.stability import gene_table
-from metaframe.validation.study import Counts, Study, as_dataset, make_study
+from metaframe.validation.study import Counts, Study, make_study
 from metaframe.validation.trial import Answer, Trial
 from metaframe.validation.verdict import verdict
 

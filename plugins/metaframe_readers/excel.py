@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import cast
@@ -55,7 +56,7 @@ class Excel(Reader):
 
 
 def _sheets(path: Path, wanted: str | None) -> dict[str, Rows]:
-    from python_calamine import CalamineWorkbook
+    from python_calamine import CalamineWorkbook, MergedCellsNotSupported
 
     if zipfile.is_zipfile(path):
         _check_size(path)
@@ -65,12 +66,22 @@ def _sheets(path: Path, wanted: str | None) -> dict[str, Rows]:
         raise MetaframeError(f"it has no sheet {wanted!r}. {suggest(wanted, book.sheet_names)}")
     sheets: dict[str, Rows] = {}
     for name in [wanted] if wanted else book.sheet_names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         if rows := sheet.to_python(skip_empty_area=False, preserve_errors=True):
             sheets[name] = cast(Rows, rows)
+            with suppress(MergedCellsNotSupported):  # In .ods files.
+                _unmerge(sheets[name], sheet.merged_cell_ranges)
     if not sheets:
         raise MetaframeError("it has no cells. Save it again.")
     return sheets
+
+
+def _unmerge(rows: Rows, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A patient or class that spans several samples belongs to each. A title, alone in its row, stays one cell."""
+    for (top, left), (bottom, right) in ranges:
+        if top < len(rows) and left < len(first := rows[top]) and first.count("") < len(first) - 1:
+            for row in rows[top : bottom + 1]:
+                row[left : right + 1] = [first[left]] * len(row[left : right + 1])
 
 
 def _check_size(path: Path) -> None:

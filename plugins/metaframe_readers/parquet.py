@@ -23,7 +23,8 @@ class Parquet(Reader):
         table = _table(path)
         grid = Grid(table.column_names, len(table), request, first_row=1)
         for at, column in enumerate(table.columns):
-            if pa.types.is_floating(column.type) or pa.types.is_integer(column.type):
+            is_long_id = pa.types.is_integer(column.type) and (column.to_numpy() > 2**53).any()  # No float holds it.
+            if (pa.types.is_floating(column.type) or pa.types.is_integer(column.type)) and not is_long_id:
                 grid.numbers[:, at] = column.to_numpy()
             else:
                 grid.fill_column(at, [as_text(cell) for cell in column.to_pylist()])

@@ -20,6 +20,19 @@ def test_of_two_columns_with_the_ids_the_named_one_joins(file, header):
     assert read(matrix, file(f"{header},class{rows}", "labels.csv")).y.tolist() == list("yxyx")
 
 
+def test_numbered_ids_are_not_overruled_by_patient_numbers(file):
+    matrix = file(MATRIX.replace("a,b,c,d", "1,2,3,4"))
+    rows = "patient,class\n1,2,x\n2,4,x\n3,5,y\n4,3,y\n"
+    assert read(matrix, file(f"library,{rows}", "labels.csv")).y.tolist() == list("xxyy")
+    with pytest.raises(MetaframeError, match="both hold the sample ids"):
+        read(matrix, file(f",{rows}", "labels.csv"))
+
+
+def test_an_annotation_does_not_join_by_its_row_numbers(file):
+    matrix = file("gene id,a,b,c,d\nclass,x,x,y,y\n1,1.5,2,3,4\n2,5,6,7,8.5\n")
+    assert read(matrix, annotation=file(",entrez,symbol\n1,2,B\n2,1,A\n", "a.csv")).symbols == {"1": "A", "2": "B"}
+
+
 def test_two_unnamed_columns_with_the_ids_are_refused(file):
     with pytest.raises(MetaframeError, match="'left' and 'right' both hold the sample ids"):
         read(file(MATRIX), file("left,right,class\na,b,x\nb,a,y\nc,d,x\nd,c,y\n", "labels.csv"))

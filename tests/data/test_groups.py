@@ -1,6 +1,7 @@
 """Which samples stay in one fold when the user says nothing."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from metaframe import read
@@ -52,9 +53,9 @@ def test_a_patient_column_comes_before_others_that_repeat_more(file, other):
     assert read(path, target="type").groups.tolist() == [str(n // 4) for n in range(48)]
 
 
-@pytest.mark.parametrize("form", ["P{0}_rep{1}", "TCGA-AB-10{0:02}-0{1}A", "GTEX-1{0}F-0{1}26", "P{0}.{1}"])
+@pytest.mark.parametrize("form", ["P{0}_rep{1}", "TCGA-AB-10{0:02}-0{1}A", "GTEX-1{0}F-0{1}26", "P{0}{2}"])
 def test_patients_are_found_in_sample_ids(file, form):
-    ids = [form.format(n // 3, n % 3 + 1) for n in range(30)]
+    ids = [form.format(n // 3, n % 3 + 1, ["", ".1", ".2"][n % 3]) for n in range(30)]
     groups = read(file(table(sample=ids, type=np.repeat(["a", "b"], 15)))).groups
     assert groups.factorize()[0].tolist() == [n // 3 for n in range(30)]
 
@@ -76,3 +77,32 @@ def test_conditions_in_the_ids_are_no_groups(file, ending):
     ids = [f"{kind}_day{day}{ending.format(n)}" for kind in ("WT", "KO") for day in (0, 7) for n in range(6)]
     rows = [["gene", *ids], *([f"g{gene}", *np.random.default_rng(gene).random(24)] for gene in range(3))]
     assert read(file("\n".join(",".join(map(str, row)) for row in rows)), label_pattern="WT|KO").groups is None
+
+
+def test_initials_among_numbered_patients_are_patients(file):
+    patients = np.repeat(["AB", "CD", "EF", *(f"P{n}" for n in range(7))], 2)
+    assert read(file(table(patient=patients, type=list("ab") * 10)), target="type").groups.nunique() == 10
+
+
+def test_the_cells_of_a_few_specimens_are_groups(file):
+    path = file(
+        table(barcode=[f"c{n}" for n in range(40)], sample=np.repeat(list("ABCD"), 10), type=np.repeat(["a", "b"], 20))
+    )
+    assert read(path, target="type", id_column="barcode").groups.nunique() == 4
+
+
+def study(patients):
+    frame = pd.DataFrame(np.random.default_rng(0).random((12, 3)), columns=["g1", "g2", "g3"])
+    return frame.assign(**{"class": np.repeat(["a", "b"], 6), "patient": patients, "sample": list("ABCDEFGHIJKL")})
+
+
+def test_merged_cells_count_for_each_sample(tmp_path):
+    frame = study([f"P{n // 2}" for n in range(12)])
+    frame.set_index(["class", "patient", "sample"]).to_excel(tmp_path / "t.xlsx", merge_cells=True)
+    data = read(tmp_path / "t.xlsx")
+    assert data.y.tolist() == frame["class"].tolist() and data.groups.tolist() == frame.patient.tolist()
+
+
+def test_long_patient_numbers_stay_distinct(tmp_path):
+    study(10**17 + np.arange(12) // 2).to_parquet(tmp_path / "t.parquet")
+    assert read(tmp_path / "t.parquet").groups.nunique() == 6

@@ -10,12 +10,13 @@ import pytest
 
 from metaframe import load_result
 from metaframe.components import Control
+from metaframe.data.frames import as_dataset
 from metaframe.recipes import as_toml, load_recipe
 from metaframe.runs import progress
 from metaframe.runs.folder import open_run
 from metaframe.search.loop import Loop
 from metaframe.selection.plan import make_plan
-from metaframe.validation.study import as_dataset, make_study
+from metaframe.validation.study import make_study
 from metaframe.validation.trial import Trial
 from support import quick, toy, write_study
 

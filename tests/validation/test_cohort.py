@@ -57,3 +57,23 @@ def test_a_cohort_may_spell_classes_otherwise_or_lack_a_merged_one(command):
     merging = ["--class", "early=tumour", "--class", "late=tumour", "--class", "normal"]
     printed = command("select", "train.csv", *merging, *QUICK, "--test", "test.csv")
     assert json.loads(printed.out)["test"]["accuracy"] > 0.85
+
+
+def test_groups_from_python_and_from_replicate_ids_are_left_out(tmp_path):
+    (X, y), (new_X, new_y) = toy(), toy(seed=1)
+    patients = np.array([f"P{n // 4}-{n % 2}" for n in range(len(y))])
+    result = validate(X, y, patients, n_genes=3, repeats=0, test=(new_X, new_y, np.char.lower(patients)))
+    assert result.test is None and "their patients" in result.notes[-1]
+
+    def study(X, y, ids):
+        named(X).assign(**{"class": y}).set_axis(ids).to_csv(tmp_path / "study.csv", index_label="sample")
+        return read(tmp_path / "study.csv")
+
+    training = study(X, y, [f"{patient}_rep{n // 2 % 2}" for n, patient in enumerate(patients)])
+    cohort = study(new_X[:2], new_y[:2], [f"{patient}_rep3" for patient in patients[:2]])
+    assert "their patients" in validate(training, n_genes=3, repeats=0, test=cohort).notes[-1]
+
+
+def test_labels_as_floats_are_the_same_classes():
+    (X, y), (new_X, new_y) = toy(), toy(seed=1)
+    assert validate(X, y, n_genes=3, repeats=0, test=(new_X, new_y.astype(float))).test.accuracy > 0.85

@@ -5,11 +5,12 @@ from sklearn import metrics
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_predict
 
 from metaframe import MetaframeError, PanelClassifier, read, validate
+from metaframe.data.frames import as_dataset
 from metaframe.scoring.folds import inner_splits, stratified_splits
 from metaframe.validation.intervals import Design, wilson
 from metaframe.validation.permutation import shuffled_labels
 from metaframe.validation.stability import stability
-from metaframe.validation.study import as_dataset, make_study
+from metaframe.validation.study import make_study
 from support import named, quick, toy
 
 

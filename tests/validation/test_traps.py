@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import polars
 import pytest
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
@@ -11,6 +12,7 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from metaframe import GeneSelector, MetaframeError, PanelClassifier, load_result, read, validate
+from metaframe.data.dataset import Dataset
 from support import named, quick, toy, write_study
 
 
@@ -121,3 +123,23 @@ def test_a_sample_with_no_values_is_refused():
     X[3] = np.nan
     with pytest.raises(MetaframeError, match="s3"):
         validate(named(X), y)
+
+
+def test_row_numbers_in_two_orders_are_refused():
+    X, y = toy()
+    with pytest.raises(MetaframeError, match=r"y\.loc\[X\.index\]"):
+        validate(pd.DataFrame(X).sample(frac=1, random_state=0), pd.Series(y))
+
+
+def test_a_label_left_in_the_table_is_refused():
+    X, y = toy()
+    with pytest.raises(MetaframeError, match=r"label in numbers.*: sick"):
+        validate(named(X).assign(sick=y), y)
+
+
+def test_the_model_takes_the_tables_that_validate_does():
+    X, y = toy()
+    model = validate(table := polars.from_pandas(named(X)), y, n_genes=3, repeats=0).model
+    expected = model.predict(named(X)).predicted.tolist()
+    assert model.predict(table).predicted.tolist() == expected
+    assert model.predict(Dataset(named(X), None)).predicted.tolist() == expected
