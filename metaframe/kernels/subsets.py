@@ -58,11 +58,13 @@ def look_up(
     records: Floats,
     keys: Array,
     scores: Floats,
+    tried: Floats,
 ) -> tuple[Subsets, Floats, Ints, int, int]:
     """The distinct subsets that need scoring and their floors, notes for `settle`, the count of keys that are new,
     and a row that breaks the limits or else -1.
 
-    The notes' rows are each subset's size, each subset's slot, and the slot of each that needs scoring.
+    The notes' rows are each subset's size, each subset's slot, and the slot of each that needs scoring. `tried` holds,
+    for each slot, the lowest floor that its subset was scored against.
     """
     pool, least, most, kept = limits
     count, width = subsets.shape
@@ -85,11 +87,14 @@ def look_up(
         # A subset that would be the best of its size is worth finishing, whatever the keep needs.
         floor = (floors[row] - weight * (1 - size / pool)) / (1 - weight) if len(floors) else -np.inf
         floor = min(floor, records[size]) - MARGIN
+        if floor >= tried[slot]:  # It fell short of no more than this, or is in this batch already.
+            continue
+        tried[slot] = floor
         twin = asked if keys[slot] == 0 else 0
         while twin < asked and notes[2, twin] != slot:
             twin += 1
         if twin < asked:
-            needed_floors[twin] = min(needed_floors[twin], floor)
+            needed_floors[twin] = floor
             continue
         new += keys[slot] == 0
         keys[slot], scores[slot], notes[2, asked], needed_floors[asked] = key, np.nan, slot, floor

@@ -38,6 +38,7 @@ class Evaluator:
         self._score = threaded(settled.bind(problem), problem.control)
         # A key with the score NaN was met before, but not scored to the end.
         self._keys, self._cached, self._entries = np.zeros(0, np.uint64), np.empty(0), 0
+        self._tried = np.empty(0)  # It only saves time, so it is neither rehashed nor stored.
         self._front_scores = np.full(space.most + 1, -np.inf)
         self._front: dict[int, Ints] = {}
         self._history: list[tuple[int, float]] = []
@@ -49,7 +50,7 @@ class Evaluator:
             self._make_room(len(subsets))
         given = NO_FLOORS if floors is None else np.ascontiguousarray(floors, np.float64).reshape(len(subsets))
         needed, needed_floors, notes, new, broken = self._kernels.look_up(
-            subsets, given, self._limits, weight, records, self._keys, self._cached
+            subsets, given, self._limits, weight, records, self._keys, self._cached, self._tried
         )
         if broken >= 0:
             raise MetaframeError(
@@ -74,7 +75,7 @@ class Evaluator:
         length = 1 << (4 * (self._entries + more) + 1024).bit_length()
         keys, cached = np.zeros(length, np.uint64), np.empty(length)
         self._kernels.rehash(self._keys, self._cached, keys, cached)
-        self._keys, self._cached = keys, cached
+        self._keys, self._cached, self._tried = keys, cached, np.full(length, np.nan)
 
     def _record(self, subsets: Subsets, sizes: Ints, objectives: Floats, rows: Ints) -> None:
         for size, row in dict(zip(sizes[rows].tolist(), rows.tolist(), strict=True)).items():
@@ -116,6 +117,7 @@ class Evaluator:
         self.proposals, self.evaluations, length = state["counts"].tolist()
         self.best = float(state["best"][0]), int(state["best"][1])
         self._keys, self._cached, self._entries = np.zeros(length, np.uint64), np.empty(length), len(state["keys"])
+        self._tried = np.full(length, np.nan)
         self._kernels.rehash(state["keys"], state["cached"], self._keys, self._cached)
         self._front = {int((row >= 0).sum()): row[row >= 0] for row in state["front"]}
         self._front_scores = state["front_scores"].copy()

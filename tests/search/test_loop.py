@@ -117,3 +117,23 @@ def test_fronts_equal_their_definition(points):
 def test_levy_steps_have_the_tail_of_their_exponent():
     steps = np.abs(Levy().flights((1_000_000,), np.random.default_rng(0)))
     assert np.log((steps > 10).mean() / (steps > 40).mean()) / np.log(4) == pytest.approx(1.5, abs=0.1)
+
+
+def test_a_subset_that_fell_short_is_scored_again_only_for_a_lower_floor():
+    asked = []
+
+    class FirstGene:
+        def bind(self, problem):
+            def score(subsets, floors):
+                asked.extend(subsets[:, 0].tolist())
+                scores = subsets[:, 0] / 10
+                return scores if floors is None else np.where(scores < floors, -np.inf, scores)
+
+            return score
+
+    X, y = toy(genes=10)
+    evaluate = Evaluator(FirstGene(), Problem(X=X, y=y, space=Space(size=10, least=1, most=1)))
+    evaluate(np.array([[9]]))
+    found = [evaluate(np.array([[3]]), np.array([floor]))[0][0] for floor in (0.6, 0.6, 0.8, 0.5, 0.2, 0.1)]
+    assert found == [-np.inf] * 4 + [0.3] * 2
+    assert asked == [9, 3, 3, 3]
