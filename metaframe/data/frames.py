@@ -23,7 +23,7 @@ def as_dataset(X: Any, y: Any = None, groups: Any = None) -> Dataset:
     else:
         values = check_array(X, accept_sparse=True, dtype=np.float64, ensure_all_finite="allow-nan")
         values = values.toarray() if sparse.issparse(values) else values
-        genes = [str(gene) for gene in getattr(X, "columns", (f"x{n}" for n in range(values.shape[1])))]
+        genes = gene_names(X, values.shape[1])
         if len(set(genes)) < len(genes):
             raise MetaframeError("Gene names repeat; give each column its own name.")
         data = Dataset(
@@ -39,12 +39,17 @@ def as_dataset(X: Any, y: Any = None, groups: Any = None) -> Dataset:
     return attrs.evolve(data, **given)
 
 
+def gene_names(X: Any, count: int) -> list[str]:
+    """The table's own, or else scikit-learn's for an array."""
+    return [str(gene) for gene in getattr(X, "columns", (f"x{n}" for n in range(count)))]
+
+
 def _refuse_impostors(X: pd.DataFrame, y: pd.Series) -> None:
     values = X.to_numpy()
     found = label_copies(values, np.array([str(label) for label in y])) + row_numbers(values, list(X.columns))
     if found:
         raise MetaframeError(
-            f"X holds the label in numbers, or row numbers, which would give a false result: "
+            "X holds the label in numbers, or row numbers, which would give a false result: "
             f"{listing(X.columns[found])}. Drop that; if it is a gene after all, pass X as an array."
         )
 

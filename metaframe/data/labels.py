@@ -61,10 +61,10 @@ def candidates(traits: Columns) -> dict[str, dict[str, int]]:
 
 def infer_target(traits: Columns) -> str:
     """The one trait that is named as the class, or else the only one that could be."""
-    if len(named := _named(list(traits), names.CLASS)) == 1:
+    if len(named := names.those_matching(traits, names.CLASS)) == 1:
         return named[0]
     possible = candidates(traits)
-    for name in _named(list(possible), f"{names.SUBJECT}|sample( id)?"):
+    for name in names.those_matching(possible, f"{names.SUBJECT}|sample( id)?"):
         if len(possible[name]) > FEW_SUBJECTS:
             del possible[name]
     # Of two traits that split the samples alike, such as a name and its code, the name stands for both.
@@ -72,8 +72,8 @@ def infer_target(traits: Columns) -> str:
     for name in sorted(possible, key=lambda name: all(map(is_number, possible[name]))):
         codes: dict[str, int] = {}
         splits.setdefault(tuple(codes.setdefault(label, len(codes)) for label in tidy(traits[name])), name)
-    unlikely = _named(list(possible), f"{names.NEVER_CLASS}|{names.SUBJECT}")
-    if len(named := _named(list(possible), names.LIKELY_CLASS)) == 1:
+    unlikely = names.those_matching(possible, f"{names.NEVER_CLASS}|{names.SUBJECT}")
+    if len(named := names.those_matching(possible, names.LIKELY_CLASS)) == 1:
         return named[0]
     if len(splits) == 1 and (likely := [name for name in [*splits.values(), *possible] if name not in unlikely]):
         return likely[0]
@@ -85,10 +85,6 @@ def infer_target(traits: Columns) -> str:
     choices = "; ".join(f"{name!r} ({describe(sizes, 4)})" for name, sizes in list(possible.items())[:15])
     hint = f" Or use --label-pattern REGEX on the titles ({listing(traits['title'], 2)})." if "title" in traits else ""
     raise UnclearLabels(f"it is not clear which column holds the classes. Give --target with one of: {choices}.{hint}")
-
-
-def _named(titles: list[str], pattern: str) -> list[str]:
-    return [title for title, found in zip(titles, names.matching(titles, pattern), strict=True) if found]
 
 
 def describe(sizes: Mapping[str, int], most: int = 12) -> str:
@@ -131,10 +127,13 @@ def renaming(classes: Sequence[str] | Mapping[str, str], labels: Sequence[str], 
             (text, "") if spelling_key(text) in present or "=" not in text else text.rpartition("=")[::2]
             for text in texts
         ]
-    names_of = {present.get(spelling_key(old)): new.strip() for old, new in pairs}
-    for old in (old for old, _ in pairs if strict and spelling_key(old) not in present):
-        raise MetaframeError(f"there is no class {old!r}. {suggest(old, present.values())}")
-    return {old: new or old for old, new in names_of.items() if old}
+    new_names = {}
+    for old, new in pairs:
+        if name := present.get(spelling_key(old)):
+            new_names[name] = new.strip() or name
+        elif strict:
+            raise MetaframeError(f"there is no class {old!r}. {suggest(old, present.values())}")
+    return new_names
 
 
 def refuse_non_classes(labels: Sequence[str], source: str) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -54,6 +55,11 @@ def matching(names: Sequence[str], pattern: str) -> Array:
     whole = f"^#?({pattern.replace(' ', '[ ._-]?')})$"
     found: Array = pc.match_substring_regex(pa.array(names, pa.string()), whole, ignore_case=True).to_numpy(False)
     return found
+
+
+def those_matching(names: Iterable[str], pattern: str) -> list[str]:
+    given = list(names)
+    return list(compress(given, matching(given, pattern)))
 
 
 def among(names: Sequence[str], wanted: Iterable[str]) -> Array:

@@ -1,5 +1,7 @@
 """Joins a second file to a table: a sample sheet by sample id, an annotation table by gene id."""
 
+from typing import NamedTuple
+
 import attrs
 
 from metaframe.components import Columns, Table
@@ -16,6 +18,27 @@ class Joined:
     notes: tuple[str, ...]
     conflicts: dict[str, str] = attrs.field(factory=dict)
     """For a column, a sample that has two rows with different values there."""
+
+
+class _Trial(NamedTuple):
+    """A join by one column."""
+
+    title: str
+    rows: list[list[int]]
+    rank: int
+
+    @property
+    def matched(self) -> int:
+        return sum(map(bool, self.rows))
+
+    @property
+    def surplus(self) -> int:
+        """Rows beyond one a sample."""
+        return sum(map(len, self.rows)) - self.matched
+
+    @property
+    def merit(self) -> tuple[int, int, int]:
+        return self.matched, -self.surplus, self.rank
 
 
 def join(table: Table, sheet: Columns) -> Joined:
@@ -58,20 +81,27 @@ def _best_join(sheet: Columns, keys: list[list[str]]) -> tuple[str, list[list[in
     """The column that gives most samples a row of their own, and each sample's rows. Its name settles a tie."""
     wanted = {names.loosely(name) for ids in keys for name in ids}
     titles = [title for title, cells in sheet.items() if not wanted.isdisjoint(map(names.loosely, set(cells)))]
-    trials = [(title, names.places_of(ids, sheet[title])) for title in titles or list(sheet)[:1] for ids in keys]
-    ranks = {title: _id_rank(title, sheet[title], names.SAMPLE_ID) for title, _ in trials}
-    merits = [(sum(map(bool, rows)), -sum(map(len, rows)), ranks[title]) for title, rows in trials]
-    title, rows = trials[merits.index(best := max(merits))]
-    for (other, found), merit in zip(trials, merits, strict=True):
-        # Row numbers match numeric ids by accident, so they do not overrule a column of ids that lacks a few.
-        rivals_numbers = best[2] < 0 and best[0] < 2 * merit[0] == -2 * merit[1]
-        rivals_numbers &= bool(names.matching([other], f"id|{names.SAMPLE_ID}|{names.SUBJECT}")[0])
-        if (merit == best or rivals_numbers) and any(a and b and a != b for a, b in zip(rows, found, strict=True)):
+    trials = [
+        _Trial(title, names.places_of(ids, sheet[title]), _id_rank(title, sheet[title], names.SAMPLE_ID))
+        for title in titles or list(sheet)[:1]
+        for ids in keys
+    ]
+    best = max(trials, key=lambda trial: trial.merit)
+    for other in trials:
+        if _rivals(other, best) and any(a and b and a != b for a, b in zip(best.rows, other.rows, strict=True)):
             raise MetaframeError(
-                f"its columns {title!r} and {other!r} both hold the sample ids, in different rows. "
+                f"its columns {best.title!r} and {other.title!r} both hold the sample ids, in different rows. "
                 "Remove or rename the wrong one, and name the right one 'sample'."
             )
-    return title, rows
+    return best.title, best.rows
+
+
+def _rivals(other: _Trial, best: _Trial) -> bool:
+    """Row numbers match numeric ids by accident, so they do not overrule a column of ids that lacks a few."""
+    if other.merit == best.merit:
+        return True
+    holds_ids = bool(names.matching([other.title], f"id|{names.SAMPLE_ID}|{names.SUBJECT}")[0])
+    return best.rank < 0 and holds_ids and not other.surplus and 2 * other.matched > best.matched
 
 
 def _id_rank(title: str, cells: list[str], id_names: str) -> int:
@@ -104,12 +134,12 @@ def gene_symbols(genes: list[str], annotation: Columns) -> dict[str, str]:
     ranks = {title: _id_rank(title, cells, names.GENE_ID) for title, cells in annotation.items()}
     matches = {title: len(wanted.intersection(cells)) for title, cells in annotation.items()}
     key = max(annotation, key=lambda title: (matches[title] / (2 if ranks[title] < 0 else 1), ranks[title]))
-    if wanted.isdisjoint(annotation[key]):
+    if not matches[key]:
         raise MetaframeError(
             f"none of its columns holds the data's gene ids ({listing(genes, 3)}). Check the platform."
         )
     others = [title for title in annotation if title != key]
-    named = [title for title, found in zip(others, names.matching(others, names.SYMBOL), strict=True) if found]
+    named = names.those_matching(others, names.SYMBOL)
     if not named and len(others) != 1:
         raise MetaframeError(f"it is not clear which column holds the symbols ({listing(others)}). Name it 'symbol'.")
     symbols = annotation[min(named or others, key=lambda title: "symbol" not in title.lower())]

@@ -2,8 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from itertools import compress
 
 import attrs
 
@@ -32,23 +30,23 @@ def find_subjects(ids: list[str], traits: Columns, classes: list[str]) -> Subjec
     """Stated subjects come before mere ids, and of each kind the one that repeats most. A sample left out has none."""
 
     def columns(pattern: str) -> Columns:
-        named = compress(traits, names.matching(list(traits), pattern))
-        return {f"the column {name!r}": traits[name] for name in named}
+        return {f"the column {name!r}": traits[name] for name in names.those_matching(traits, pattern)}
 
-    def subjects(sources: Columns, are_subjects: Callable[[Subjects, int], bool]) -> list[Subjects]:
-        found = (Subjects(_named_ones(cells, classes), source) for source, cells in sources.items())
-        return [each for each in found if (fewest := _fewest_a_class(each, classes)) and are_subjects(each, fewest)]
+    def subjects(sources: Columns) -> list[Subjects]:
+        return [Subjects(_named_ones(cells, classes), source) for source, cells in sources.items()]
 
     barcodes = {
         f"the patient part of {source}": labels.extract(_BARCODE, cells)
         for source, cells in ({"the sample ids": ids} | columns(".*")).items()
         if re.match(_BARCODE, next(filter(None, cells), ""), re.IGNORECASE)
     }
-    found = subjects(columns(names.SUBJECT) | barcodes, _are_no_flag)
+    stated = subjects(columns(names.SUBJECT) | barcodes)
+    found = [each for each in stated if _fewest_a_class(each, classes) and _are_no_flag(each)]
     if not any(each.repeats for each in found):
         titles = {"the sample ids": ids} | columns(f"{names.ANY_ID}|title")
         stems = {source: _stems(cells) for source, cells in titles.items()}
-        specimens = subjects(columns(_SPECIMEN), lambda _, fewest: fewest > 1) + subjects(stems, _are_no_conditions)
+        specimens = [each for each in subjects(columns(_SPECIMEN)) if _fewest_a_class(each, classes) > 1]
+        specimens += [each for each in subjects(stems) if _are_no_conditions(each, classes)]
         found += [each for each in specimens if each.repeats]
     return max(found, key=lambda each: each.repeats, default=None)
 
@@ -67,7 +65,7 @@ def _named_ones(cells: list[str], classes: list[str]) -> list[str]:
     """Blanks placeholders, such as `unknown`, or a lone `healthy` among ids with digits."""
     cells = labels.tidy(cells)
     values = list(labels.class_sizes(cells))
-    nobody = set(compress(values, names.matching(values, _NOBODY)))
+    nobody = set(names.those_matching(values, _NOBODY))
     if len(words := {value for value in values if not _has_digit(value)}) < min(3, len(values) / 2):
         nobody |= words
     return [cell if label and cell not in nobody else "" for cell, label in zip(cells, classes, strict=True)]
@@ -79,14 +77,15 @@ def _fewest_a_class(found: Subjects, classes: list[str]) -> int:
     return min(counts) if max(counts, default=0) > 1 else 0
 
 
-def _are_no_flag(found: Subjects, fewest: int) -> bool:
+def _are_no_flag(found: Subjects) -> bool:
     values = labels.class_sizes(found.cells)
     return len(values) > labels.FEW_SUBJECTS or (len(values) > 2 and all(map(_has_digit, values)))
 
 
-def _are_no_conditions(found: Subjects, fewest: int) -> bool:
+def _are_no_conditions(found: Subjects, classes: list[str]) -> bool:
     """Ids such as `WT_day7_rep2` make a few large sets, whose samples are independent."""
-    return fewest >= (2 if found.repeats <= len(labels.class_sizes(found.cells)) else _MANY_A_CLASS)
+    are_small = found.repeats <= len(labels.class_sizes(found.cells))
+    return _fewest_a_class(found, classes) >= (2 if are_small else _MANY_A_CLASS)
 
 
 def _has_digit(text: str) -> bool:

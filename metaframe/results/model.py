@@ -21,6 +21,7 @@ import pandas as pd
 from metaframe.components import Classifier
 from metaframe.data.counts import log_cpm
 from metaframe.data.dataset import Dataset
+from metaframe.data.frames import gene_names
 from metaframe.data.names import places_of, stem
 from metaframe.errors import MetaframeError, listing
 from metaframe.recipes.structure import Mistakes, structure
@@ -82,14 +83,10 @@ class SavedModel:
         `attrs["notes"]` says what was done to the values, and which predictions to doubt.
         """
         X = X.X if isinstance(X, Dataset) else X
-        if not isinstance(X, pd.DataFrame):
-            X = (
-                pd.DataFrame(np.asarray(X), columns=X.columns)
-                if hasattr(X, "columns")
-                else pd.DataFrame(X).add_prefix("x")
-            )
-        X = X.rename(columns=str)
-        X = X.rename(columns=(respelt := self._respellings(list(X.columns))))
+        frame = pd.DataFrame(np.asarray(X) if hasattr(X, "columns") and not isinstance(X, pd.DataFrame) else X)
+        columns = gene_names(X, frame.shape[1])
+        respelt = self._respellings(columns)
+        X = frame.set_axis([respelt.get(name, name) for name in columns], axis=1)
         if absent := [gene for gene in self.genes if gene not in X.columns]:
             raise MetaframeError(f"The data lacks {len(absent)} of the panel's genes: {listing(absent, most=30)}.")
         if repeated := sorted(set(X.columns[X.columns.duplicated()]) & set(self.genes)):

@@ -21,16 +21,17 @@ from metaframe.validation.performance import performance
 def cohort_codes(cohort: Dataset, classes: Sequence[str]) -> Ints:
     """Each sample's place among the training data's classes, however it spells them."""
     labels = [] if cohort.y is None else [str(label) for label in cohort.y]
-    loose = {spelling_key(tidy([name])[0]): code for code, name in enumerate(classes)}
-    codes = {
-        label: classes.index(label) if label in classes else loose.get(spelling_key(tidy([label])[0]))
-        for label in set(labels)
-    }
+    loose = {_class_key(name): code for code, name in enumerate(classes)}
+    codes = {label: classes.index(label) if label in classes else loose.get(_class_key(label)) for label in set(labels)}
     if unknown := sorted(label for label, code in codes.items() if code is None):
         raise MetaframeError(f"The test cohort has classes that the training data lacks: {listing(unknown)}.")
     if len(set(codes.values())) < 2:
         raise MetaframeError("The test cohort needs labelled samples of at least two classes.")
     return np.array([codes[label] for label in labels], dtype=np.int64)
+
+
+def _class_key(label: str) -> str:
+    return spelling_key(tidy([label])[0])
 
 
 def with_cohort(result: Result, data: Dataset, cohort: Dataset) -> Result:

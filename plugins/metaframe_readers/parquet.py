@@ -23,9 +23,10 @@ class Parquet(Reader):
         table = _table(path)
         grid = Grid(table.column_names, len(table), request, first_row=1)
         for at, column in enumerate(table.columns):
-            is_long_id = pa.types.is_integer(column.type) and (column.to_numpy() > 2**53).any()  # No float holds it.
-            if (pa.types.is_floating(column.type) or pa.types.is_integer(column.type)) and not is_long_id:
-                grid.numbers[:, at] = column.to_numpy()
+            is_whole = pa.types.is_integer(column.type)
+            numbers = column.to_numpy() if is_whole or pa.types.is_floating(column.type) else None
+            if numbers is not None and not (is_whole and (numbers > 2**53).any()):  # No float holds so long an id.
+                grid.numbers[:, at] = numbers
             else:
                 grid.fill_column(at, [as_text(cell) for cell in column.to_pylist()])
         grid.filled[:] = True
