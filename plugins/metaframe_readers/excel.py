@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import cast
@@ -66,11 +65,14 @@ def _sheets(path: Path, wanted: str | None) -> dict[str, Rows]:
         raise MetaframeError(f"it has no sheet {wanted!r}. {suggest(wanted, book.sheet_names)}")
     sheets: dict[str, Rows] = {}
     for name in [wanted] if wanted else book.sheet_names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        try:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+            merged = sheet.merged_cell_ranges
+        except MergedCellsNotSupported:  # In .ods files.
+            sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
         if rows := sheet.to_python(skip_empty_area=False, preserve_errors=True):
             sheets[name] = cast(Rows, rows)
-            with suppress(MergedCellsNotSupported):  # In .ods files.
-                _unmerge(sheets[name], sheet.merged_cell_ranges)
+            _unmerge(sheets[name], merged)
     if not sheets:
         raise MetaframeError("it has no cells. Save it again.")
     return sheets

@@ -335,6 +335,12 @@ def test_a_missing_library_names_its_install_command(tmp_path, study):
         read(*files)
 
 
+def test_an_open_document_workbook_is_read(tmp_path, study):
+    X, y = study
+    framed(X.round(3), y).to_excel(tmp_path / "t.ods")
+    assert_same(read(tmp_path / "t.ods"), X.round(3), y)
+
+
 def test_a_workbook_with_two_tables_needs_a_choice(tmp_path, study):
     X, y = study
     with pd.ExcelWriter(path := tmp_path / "t.xlsx") as book:
