@@ -3,12 +3,14 @@
 import re
 import zipfile
 from datetime import date
+from functools import cache, partial
 from pathlib import Path
 from typing import cast
 
 from metaframe.components import Columns, Reader, Request, Table, component
 from metaframe.data import limits
 from metaframe.errors import MetaframeError, listing, suggest
+from metaframe_readers.opendocument import Ranges, merged_ranges
 
 Rows = list[list[object]]
 _HEAD_ROWS = 30
@@ -64,12 +66,13 @@ def _sheets(path: Path, wanted: str | None) -> dict[str, Rows]:
     if wanted is not None and wanted not in book.sheet_names:
         raise MetaframeError(f"it has no sheet {wanted!r}. {suggest(wanted, book.sheet_names)}")
     sheets: dict[str, Rows] = {}
+    open_document = cache(partial(merged_ranges, path))
     for name in [wanted] if wanted else book.sheet_names:
         try:
             sheet = book.get_sheet_by_name(name, load_merged_cells=True)
             merged = sheet.merged_cell_ranges
-        except MergedCellsNotSupported:  # In .ods files.
-            sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+        except MergedCellsNotSupported:
+            sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), open_document()[name]
         if rows := sheet.to_python(skip_empty_area=False, preserve_errors=True):
             sheets[name] = cast(Rows, rows)
             _unmerge(sheets[name], merged)
@@ -78,7 +81,7 @@ def _sheets(path: Path, wanted: str | None) -> dict[str, Rows]:
     return sheets
 
 
-def _unmerge(rows: Rows, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+def _unmerge(rows: Rows, ranges: Ranges) -> None:
     """A patient or class that spans several samples belongs to each. A title, alone in its row, stays one cell."""
     for (top, left), (bottom, right) in ranges:
         if top < len(rows) and left < len(first := rows[top]) and first.count("") < len(first) - 1:

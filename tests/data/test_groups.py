@@ -96,10 +96,11 @@ def study(patients):
     return frame.assign(**{"class": np.repeat(["a", "b"], 6), "patient": patients, "sample": list("ABCDEFGHIJKL")})
 
 
-def test_merged_cells_count_for_each_sample(tmp_path):
+@pytest.mark.parametrize("name", ["t.xlsx", "t.ods"])
+def test_merged_cells_count_for_each_sample(tmp_path, name):
     frame = study([f"P{n // 2}" for n in range(12)])
-    frame.set_index(["class", "patient", "sample"]).to_excel(tmp_path / "t.xlsx", merge_cells=True)
-    data = read(tmp_path / "t.xlsx")
+    frame.set_index(["class", "patient", "sample"]).to_excel(tmp_path / name, merge_cells=True)
+    data = read(tmp_path / name)
     assert data.y.tolist() == frame["class"].tolist() and data.groups.tolist() == frame.patient.tolist()
 
 
