@@ -29,7 +29,8 @@ class Delimited(Reader):
         dialect, header = sniff(file, request.decimal)
         if len(header.names) < 2:
             raise MetaframeError("it has a single column. A table needs commas, tabs or semicolons between its cells.")
-        return lay_out(read_grid(file, header.names, header.body, dialect, request), request, header.notes)
+        grid = read_grid(file, header.names, header.body, dialect, request)
+        return lay_out(grid, request, header.notes, header.banners)
 
     def columns(self, path: Path) -> Columns:
         from metaframe.data.files import TextFile

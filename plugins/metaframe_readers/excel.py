@@ -42,7 +42,7 @@ class Excel(Reader):
         notes = (f"Read the sheet {name!r}.", *header.notes)
         if dates := [cell for cell in [*rows[header.body - 1], *(row[0] for row in body)] if isinstance(cell, date)]:
             notes += (f"Some ids are dates, as Excel makes of MARCH1 or SEPT2: {listing(dates, 4)}.",)
-        return lay_out(grid, request, notes)
+        return lay_out(grid, request, notes, header.banners)
 
     def columns(self, path: Path) -> Columns:
         from metaframe.data.tables.header import as_columns, find_header

@@ -3,16 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise, takewhile
+from operator import not_
 
 import attrs
 
 from metaframe.components import Columns
 from metaframe.data import limits, names
+from metaframe.data.tables.banners import as_banners
 from metaframe.data.tables.cells import NUMBER
 from metaframe.errors import MetaframeError
 
 COMMENTS = ("#", "!", "^", "```")
 _GLIMPSE = 40
+_MOST_CLASSES = 20
+_IDS = f"{names.SAMPLE_ID}|{names.GENE_ID}|{names.SYMBOL}"
 
 
 @attrs.frozen
@@ -22,6 +27,8 @@ class Header:
     body: int
     """Position of the first row below it."""
     notes: tuple[str, ...] = ()
+    banners: Columns = attrs.field(factory=dict)
+    """Rows above it that describe the columns."""
 
 
 def is_number(cell: str) -> bool:
@@ -39,25 +46,31 @@ def find_header(rows: Sequence[Sequence[str]]) -> Header:
     width = widths.most_common(1)[0][0]
     fullest = max(filled[at] for at in plain if len(rows[at]) == width)
     wide = [at for at in range(len(rows)) if filled[at] > fullest / 2 or filled[at] == fullest - 1 > 0]
+    margin = min(sum(1 for _ in takewhile(not_, map(str.strip, rows[at]))) for at in wide)
+    table = [row[margin:] or [""] for row in rows]
 
-    at = wide[0]
-    for below in wide[1:]:
-        if not _is_above_header(rows, filled, at, below):
-            break
-        at = below
-    above = [other for other in plain if other < at and not rows[other][0].startswith("sep=")]
-    notes = (f"Skipped the title above the header, which is row {at + 1}.",) if above else ()
-
+    titles = sum(1 for _ in takewhile(lambda pair: _is_above_header(rows, filled, *pair), pairwise(wide)))
+    at = _past_traits(table, wide[titles:])
     header = list(rows[at])
+    only_classes = _are_classes(table[at], [table[below][0] for below in plain if below > at])
+
+    above = [other for other in plain if other < at + only_classes and not rows[other][0].startswith("sep=")]
+    banners = as_banners({other: rows[other] for other in above if len(rows[other]) == width}, margin)
+    notes = (f"Skipped the title above the header, which is row {at + 1}.",) if len(above) > len(banners) else ()
+
+    numbered = [f"column{n + 1}" for n in range(width)]
+    if only_classes:
+        numbered[: margin + 1] = [""] * (margin + 1)
+        for place in names.matching(header[:width], names.ABOUT_GENES).nonzero()[0]:
+            numbered[place] = header[place]
+        return Header(numbered, at + 1, (*notes, "No row holds ids; columns are numbered."), banners)
     if _is_data(header):
-        return Header(
-            [f"column{n + 1}" for n in range(width)], at, (*notes, "There is no header; columns are numbered.")
-        )
+        return Header(numbered, at, (*notes, "There is no header; columns are numbered."), banners)
     named = max(n for n, name in enumerate(header, 1) if name.strip())
     body = [rows[below] for below in plain if below > at and len(rows[below]) == width]
     if len(header) == width - 1 and any(row[named].strip() for row in body):
         header.insert(0, "")  # R leaves out the cell above the row names.
-    return Header(header + [""] * (width - len(header)), at + 1, notes)
+    return Header(header + [""] * (width - len(header)), at + 1, notes, banners)
 
 
 def _is_above_header(rows: Sequence[Sequence[str]], filled: list[int], at: int, below: int) -> bool:
@@ -68,21 +81,52 @@ def _is_above_header(rows: Sequence[Sequence[str]], filled: list[int], at: int, 
     gain = filled[below] - filled[at]
     if not wordy or gain < 0:
         return False
-    if gain > 1 or names.matching([rows[below][0].strip()], f"{names.SAMPLE_ID}|{names.GENE_ID}|{names.SYMBOL}")[0]:
+    if gain > 1 or _begins(rows[below], _IDS):
         return True
     # One cell less is also the look of a header that leaves its corner out or empty.
-    alone = filled[at] == 1 and bool(rows[at][0]) and not names.matching(rows[below][:1], names.CLASS)[0]
+    alone = filled[at] == 1 and bool(rows[at][0]) and not _begins(rows[below], names.CLASS)
     return gain == 1 and (below > at + 1 or (alone and any(map(is_number, rows[-1]))))
+
+
+def _past_traits(rows: Sequence[Sequence[str]], wide: list[int]) -> int:
+    """The row of ids under rows such as `class,a,a,b,b`; or the first row, if it is no such row or there is none."""
+    if _repeats(rows[wide[0]]) and not _begins(rows[wide[0]], f"|{names.ANY_ID}|{_IDS}|{names.GENE_FACT}"):
+        for at in wide[1:]:
+            wordy = not any(map(is_number, rows[at][:_GLIMPSE]))
+            if _begins(rows[at], f"{'|' * wordy}{names.ANY_ID}|{_IDS}") and not _repeats(rows[at]):
+                return at
+            if not wordy and not _begins(rows[at], names.SAMPLE_FACT):
+                break
+    return wide[0]
+
+
+def _are_classes(row: Sequence[str], first_column: list[str]) -> bool:
+    """Whether the classes run along the top row from its corner, not down from it."""
+    return (
+        _begins(row, f"{names.CLASS}|{names.LIKELY_CLASS}|{names.MAYBE_CLASS}")
+        and _repeats(row)
+        and len(set(row)) <= _MOST_CLASSES
+        and len(set(first_column)) > max(2, 0.7 * len(first_column))
+    )
+
+
+def _begins(row: Sequence[str], pattern: str) -> bool:
+    return bool(names.matching([row[0].strip()], pattern)[0])
+
+
+def _repeats(row: Sequence[str]) -> bool:
+    cells = list(filter(None, map(str.strip, row[1:])))
+    return 1 < len(set(cells)) <= 0.7 * len(cells)
 
 
 def _is_data(row: Sequence[str]) -> bool:
     """Names may be numbers, but seldom fractions or negative."""
     cells = [cell.strip() for cell in row[:_GLIMPSE]]
     numbers = [cell for cell in cells if is_number(cell)]
-    if len(numbers) < len(cells) / 2 or names.matching(cells[:1], f"|{names.SAMPLE_FACT}|{names.ABOUT_GENES}")[0]:
+    if len(numbers) < len(cells) / 2 or _begins(row, f"|{names.SAMPLE_FACT}|{names.ABOUT_GENES}"):
         return False
     measured = sum(not number.isdigit() for number in numbers)
-    return measured > len(numbers) / 4 or bool(names.matching(cells[:1], names.GENE_LIKE)[0])
+    return measured > len(numbers) / 4 or _begins(row, names.GENE_LIKE)
 
 
 def as_columns(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Columns:

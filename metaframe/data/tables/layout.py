@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from metaframe.arrays import Array, Floats
-from metaframe.components import Request, Table
+from metaframe.components import Columns, Request, Table
 from metaframe.data import names
 from metaframe.data.tables.grid import Grid
 from metaframe.data.tables.orientation import Side, id_column, orientation
@@ -18,7 +18,8 @@ _NEEDED = "An expression table is needed; a sample sheet goes after --labels."
 _STRAY_NUMBERS = 0.1  # The share of numbers that a line of text may hold.
 
 
-def lay_out(grid: Grid, request: Request, notes: tuple[str, ...] = ()) -> Table:
+def lay_out(grid: Grid, request: Request, notes: tuple[str, ...] = (), banners: Columns | None = None) -> Table:
+    banners = banners or {}
     rows, columns = _sides(grid)
     if not rows.has_numbers.any():
         problem = "no numbers" if grid.filled.any() else "a header but no rows"
@@ -30,7 +31,7 @@ def lay_out(grid: Grid, request: Request, notes: tuple[str, ...] = ()) -> Table:
         columns.is_text[at] = True
     samples_in = request.samples_in
     if samples_in is None:
-        samples_in, reason = orientation(rows, columns, id_name, request)
+        samples_in, reason = orientation(rows.with_texts(banners), columns, id_name, request)
         notes += (f"Samples are in {samples_in}: {reason}.",)
     samples, genes = (rows, columns) if samples_in == "rows" else (columns, rows)
 
@@ -59,16 +60,22 @@ def lay_out(grid: Grid, request: Request, notes: tuple[str, ...] = ()) -> Table:
     if id_name:
         notes += (f"{'Sample' if samples is rows else 'Gene'} ids are from the column {id_name!r}.",)
 
-    traits = [list(compress(genes.cells(at), is_sample)) for at in np.flatnonzero(is_trait).tolist()]
+    traits = list(zip(titles(genes, is_trait), map(genes.cells, np.flatnonzero(is_trait).tolist()), strict=True))
+    if samples is columns:
+        traits += compress(banners.items(), ~names.among(list(banners), request.drop))
+    if banners:
+        use = "Read as facts about the samples" if samples is columns else "Skipped"
+        notes += (f"{use}, from above the header: {listing(banners)}.",)
+    trait_names = names.distinct([name for name, _ in traits])
     values = _cut(grid.numbers, in_rows, in_columns)
     return Table(
         values=values if samples is rows else values.T,
         genes=titles(genes, is_gene),
         samples=None if samples is rows and at is None else titles(samples, is_sample),
-        traits=dict(zip(names.distinct(titles(genes, is_trait)), traits, strict=True)),
+        traits={name: list(compress(cells, is_sample)) for name, (_, cells) in zip(trait_names, traits, strict=True)},
         symbols=_symbols(samples, genes),
         notes=notes,
-        dropped=tuple(compress(request.drop, names.among(request.drop, rows.names + columns.names))),
+        dropped=tuple(compress(request.drop, names.among(request.drop, [*banners, *rows.names, *columns.names]))),
     )
 
 

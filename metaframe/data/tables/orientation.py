@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from metaframe.arrays import Array
-from metaframe.components import Request
+from metaframe.components import Columns, Request
 from metaframe.data import names
 from metaframe.errors import MetaframeError, listing, suggest
 
@@ -26,6 +26,15 @@ class Side:
     def measured(self) -> list[str]:
         """Names of those that hold numbers."""
         return [self.names[at] for at in np.flatnonzero(self.has_numbers & ~self.is_text)]
+
+    def with_texts(self, lines: Columns) -> "Side":
+        count, added = len(lines), list(lines.values())
+        return Side(
+            [*lines, *self.names],
+            np.pad(self.has_numbers, (count, 0)),
+            np.pad(self.is_text, (count, 0), constant_values=True),
+            lambda at: added[at] if at < count else self.cells(at - count),
+        )
 
 
 def id_column(columns: Side, filled: Array, request: Request) -> int | None:

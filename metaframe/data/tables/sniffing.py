@@ -37,7 +37,7 @@ def sniff(file: TextFile, decimal: str | None) -> tuple[Dialect, Header]:
     header = find_header(rows)
     mark = decimal or _decimal(rows[header.body :], dialect.separator)
     notes = header.notes + (("The decimal mark is a comma.",) if mark == "," and not decimal else ())
-    return attrs.evolve(dialect, decimal=mark), Header(header.names, starts[header.body], notes)
+    return attrs.evolve(dialect, decimal=mark), attrs.evolve(header, body=starts[header.body], notes=notes)
 
 
 def _first_lines(stream: Iterable[str]) -> list[str]:
