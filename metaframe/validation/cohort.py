@@ -12,7 +12,9 @@ from metaframe.data.dataset import Dataset
 from metaframe.data.labels import spelling_key, tidy
 from metaframe.data.subjects import without_replicate
 from metaframe.errors import MetaframeError, listing
+from metaframe.results.model import SavedModel
 from metaframe.results.result import Result
+from metaframe.results.scale import BatchEffect
 from metaframe.selection.labels import encode_groups
 from metaframe.validation.intervals import Design
 from metaframe.validation.performance import performance
@@ -41,7 +43,7 @@ def with_cohort(result: Result, data: Dataset, cohort: Dataset) -> Result:
     try:
         if len(np.unique(y[fresh])) < 2:
             raise MetaframeError(f"Too little of it is independent. {' '.join(overlaps)}")
-        table = result.model.predict(cohort.X[fresh])
+        table = _predictions(result.model, cohort.X[fresh])
     except MetaframeError as error:
         return attrs.evolve(result, notes=[*result.notes, f"The independent cohort could not be tested. {error}"])
     notes = [note for note in (*cohort.notes, *overlaps, *table.attrs["notes"]) if note not in result.notes]
@@ -51,6 +53,16 @@ def with_cohort(result: Result, data: Dataset, cohort: Dataset) -> Result:
     design = Design(y[fresh], groups, np.zeros((1, count), dtype=np.int64))
     test = performance(design, predicted[None], table.iloc[:, 1:].to_numpy()[None], classes)
     return attrs.evolve(result, test=test, notes=[*result.notes, *(f"Test cohort: {note}" for note in notes)])
+
+
+def _predictions(model: SavedModel, X: pd.DataFrame) -> pd.DataFrame:
+    """What a batch effect costs is part of what a cohort is there to show."""
+    try:
+        return model.predict(X)
+    except BatchEffect:
+        table = model.predict(X, check_scale=False)
+        table.attrs["notes"].append("Most samples are shifted from the training data, as by a batch effect.")
+        return table
 
 
 def _independent(data: Dataset, cohort: Dataset) -> tuple[Array, list[str]]:

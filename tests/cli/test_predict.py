@@ -71,6 +71,15 @@ def test_a_missing_gene_or_another_scale_is_refused(command, trained):
     assert len(predictions(command, 2**X, "--any-scale")) == 30
 
 
+def test_a_batch_effect_is_refused_and_a_few_shifted_samples_are_named(command, trained):
+    X, _ = trained
+    shifted = X + X.std()
+    assert "batch effect" in predictions(command, shifted, status=2)
+    assert len(predictions(command, shifted, "--any-scale")) == 30
+    message = predictions(command, pd.concat([shifted[:1], X[1:]]), status=0)
+    assert f"training data's scale: {X.index[0]}." in message
+
+
 def test_counts_are_normalised_for_depth_in_select_and_in_predict(command):
     rng, (X, y) = np.random.default_rng(0), toy(genes=2000)
     counts = named(rng.poisson(np.exp(0.5 * X + np.r_[5, 5, 5, rng.normal(2, 3, 1997)]) * rng.uniform(0.5, 2, (60, 1))))

@@ -74,6 +74,13 @@ def test_groups_from_python_and_from_replicate_ids_are_left_out(tmp_path):
     assert "their patients" in validate(training, n_genes=3, repeats=0, test=cohort).notes[-1]
 
 
+def test_a_cohort_with_a_batch_effect_is_scored_as_it_is():
+    (X, y), (new_X, new_y) = toy(), toy(seed=1)
+    plain, shifted = (validate(X, y, n_genes=3, repeats=0, test=(new_X + shift, new_y)) for shift in (0, 1.2))
+    assert shifted.test.accuracy < plain.test.accuracy - 0.1
+    assert "batch effect" in shifted.notes[-1] and "batch effect" not in str(plain.notes)
+
+
 def test_labels_as_floats_are_the_same_classes():
     (X, y), (new_X, new_y) = toy(), toy(seed=1)
     assert validate(X, y, n_genes=3, repeats=0, test=(new_X, new_y.astype(float))).test.accuracy > 0.85
