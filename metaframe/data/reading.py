@@ -20,6 +20,7 @@ from metaframe.data.loading import load_columns, load_table, naming
 from metaframe.data.samples import NO_GROUPS, Samples
 from metaframe.data.sheets import gene_symbols, join
 from metaframe.data.simulate import demo
+from metaframe.data.subjects import with_dittos
 from metaframe.errors import MetaframeError, listing
 
 Source = str | PathLike[str]
@@ -78,8 +79,9 @@ class Study:
 
     @classmethod
     def open(cls, path: Source, options: Options, known_genes: frozenset[str] = frozenset()) -> "Study":
-        sheet = load_columns(Path(options.labels).expanduser()) if options.labels else None
+        sheet = with_dittos(load_columns(Path(options.labels).expanduser())) if options.labels else None
         table = _load(path, _request(options, sheet, known_genes))
+        table = attrs.evolve(table, traits=with_dittos(table.traits))
         if options.annotation:
             annotation = load_columns(Path(options.annotation).expanduser())
             with naming(options.annotation):

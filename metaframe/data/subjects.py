@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 import attrs
 
@@ -49,6 +50,19 @@ def find_subjects(ids: list[str], traits: Columns, classes: list[str]) -> Subjec
         specimens += [each for each in subjects(stems) if _are_no_conditions(each, classes)]
         found += [each for each in specimens if each.repeats]
     return max(found, key=lambda each: each.repeats, default=None)
+
+
+def with_dittos(traits: Columns) -> Columns:
+    """Fills in patients that are written once and then left empty, as a merged cell is when saved as text."""
+    filled: Columns = {}
+    for name in names.those_matching(traits, names.SUBJECT):
+        cells = traits[name]
+        written = list(filter(None, cells))
+        gaps = sum(bool(cell) and not after for cell, after in pairwise(cells))
+        if 1 < len(written) == len(set(written)) < 2 * gaps:
+            last = ""
+            filled[name] = [last := cell or last for cell in cells]
+    return traits | filled
 
 
 def without_replicate(sample: str) -> str:

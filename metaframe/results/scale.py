@@ -19,6 +19,7 @@ MOST_SHIFT = 4.0
 MOST_OUTSIDE = 0.7
 LEVEL_GENES = 100
 LEAST_REACH = 0.5
+MARGIN = 0.25
 FALSE_ALARMS = 0.001
 _MEND = "Log and normalise them as the training data was; `metaframe predict --any-scale` takes them as they are."
 
@@ -98,11 +99,15 @@ class Scale:
 
 
 def _levels(values: Floats, median: ArrayLike, spread: ArrayLike) -> Floats:
-    return medians(((values - np.asarray(median)) / np.asarray(spread)).T)
+    shifts = (values - np.asarray(median)) / np.asarray(spread)
+    return medians(shifts.T) if shifts.size else np.zeros(len(values))
 
 
 def _expected_range(levels: Floats) -> list[float]:
-    """Student's prediction interval for one more sample."""
+    """Student's prediction interval for one more sample, widened to hold a rare class that lies apart."""
     count = len(levels)
     reach = max(stdtrit(count - 1, 1 - FALSE_ALARMS / 2) * levels.std(ddof=1) * np.sqrt(1 + 1 / count), LEAST_REACH)
-    return [float(levels.mean() - reach), float(levels.mean() + reach)]
+    return [
+        float(min(levels.mean() - reach, levels.min() - MARGIN)),
+        float(max(levels.mean() + reach, levels.max() + MARGIN)),
+    ]

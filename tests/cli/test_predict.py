@@ -80,6 +80,19 @@ def test_a_batch_effect_is_refused_and_a_few_shifted_samples_are_named(command, 
     assert f"training data's scale: {X.index[0]}." in message
 
 
+def test_a_rare_class_that_lies_apart_is_no_batch_effect(command):
+    X, y = toy(70)[0], np.arange(70) >= 60
+    X[y] += 1
+    command("select", write_study("rare.csv", X[:64], y[:64]), "--genes", 3, "--no-validate", "--out", "run")
+    assert len(predictions(command, named(X)[64:])) == 6
+
+
+def test_a_model_of_constant_genes_is_saved(command):
+    X, y = toy(20, 10)
+    command("select", write_study("flat.csv", X * 0 + 1.5, y), "--genes", 2, "--no-validate", "--out", "run")
+    assert len(predictions(command, named(X * 0 + 1.5))) == 20
+
+
 def test_counts_are_normalised_for_depth_in_select_and_in_predict(command):
     rng, (X, y) = np.random.default_rng(0), toy(genes=2000)
     counts = named(rng.poisson(np.exp(0.5 * X + np.r_[5, 5, 5, rng.normal(2, 3, 1997)]) * rng.uniform(0.5, 2, (60, 1))))

@@ -104,6 +104,20 @@ def test_merged_cells_count_for_each_sample(tmp_path, name):
     assert data.y.tolist() == frame["class"].tolist() and data.groups.tolist() == frame.patient.tolist()
 
 
+def test_a_patient_written_once_covers_the_gap_after_it(tmp_path):
+    frame = study(["" if n % 2 else f"P{n // 2}" for n in range(12)]).set_index("sample")
+    frame.to_csv(tmp_path / "t.csv")
+    frame.iloc[::-1, :-2].to_csv(tmp_path / "values.csv")
+    frame.iloc[:, -2:].to_csv(tmp_path / "sheet.csv")
+    for data in (read(tmp_path / "t.csv"), read(tmp_path / "values.csv", tmp_path / "sheet.csv")):
+        assert data.groups.sort_index().tolist() == [f"P{n // 2}" for n in range(12)]
+
+
+def test_a_few_unknown_patients_are_not_filled_in(tmp_path):
+    study(["" if n in (3, 4, 9) else f"P{n}" for n in range(12)]).to_csv(tmp_path / "t.csv", index=False)
+    assert read(tmp_path / "t.csv").groups is None
+
+
 def test_long_patient_numbers_stay_distinct(tmp_path):
     study(10**17 + np.arange(12) // 2).to_parquet(tmp_path / "t.parquet")
     assert read(tmp_path / "t.parquet").groups.nunique() == 6

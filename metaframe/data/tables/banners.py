@@ -11,21 +11,13 @@ def as_banners(rows: Mapping[int, Sequence[str]], corner: int) -> Columns:
     titles, banners = [], []
     for at, row in rows.items():
         cells = [cell.strip() for cell in row]
-        first = cells.index(next(filter(None, cells)))
-        is_fact = names.matching([cells[first]], names.SAMPLE_FACT)[0] and cells.count(cells[first]) == 1
-        place = first if is_fact else corner
+        first = next(filter(None, cells))
+        is_fact = names.matching([first], names.SAMPLE_FACT)[0] and cells.count(first) == 1
+        place = cells.index(first) if is_fact else corner
         name, cells[place] = cells[place], ""
         count = sum(map(bool, cells))
-        if count > 1 and (is_fact or not name or 2 * count >= len(cells)):
+        share = 0.2 if names.matching([name], names.SUBJECT)[0] else 0.5  # A patient may be written only once.
+        if count > max(2, share * (len(cells) - corner)):
             titles.append(name or f"row{at + 1}")
-            banners.append(_spanned(cells))
+            banners.append(cells)
     return dict(zip(names.distinct(titles), banners, strict=True))
-
-
-def _spanned(cells: list[str]) -> list[str]:
-    """A merged cell, saved as text, is written once and then left empty."""
-    written = list(filter(None, cells))
-    if len(set(written)) < len(written):
-        return cells
-    last = ""
-    return [last := cell or last for cell in cells]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 from operator import not_
 
 import attrs
@@ -17,6 +17,7 @@ from metaframe.errors import MetaframeError
 COMMENTS = ("#", "!", "^", "```")
 _GLIMPSE = 40
 _MOST_CLASSES = 20
+_MOST_BANNERS = 12
 _IDS = f"{names.SAMPLE_ID}|{names.GENE_ID}|{names.SYMBOL}"
 
 
@@ -58,13 +59,10 @@ def find_header(rows: Sequence[Sequence[str]]) -> Header:
     banners = as_banners({other: rows[other] for other in above if len(rows[other]) == width}, margin)
     notes = (f"Skipped the title above the header, which is row {at + 1}.",) if len(above) > len(banners) else ()
 
-    numbered = [f"column{n + 1}" for n in range(width)]
     if only_classes:
-        numbered[: margin + 1] = [""] * (margin + 1)
-        for place in names.matching(header[:width], names.ABOUT_GENES).nonzero()[0]:
-            numbered[place] = header[place]
-        return Header(numbered, at + 1, (*notes, "No row holds ids; columns are numbered."), banners)
-    if _is_data(header):
+        header[margin] = ""  # The corner names the row, not the column below it.
+    if _is_data(header) and not only_classes:
+        numbered = [f"column{n + 1}" for n in range(width)]
         return Header(numbered, at, (*notes, "There is no header; columns are numbered."), banners)
     named = max(n for n, name in enumerate(header, 1) if name.strip())
     body = [rows[below] for below in plain if below > at and len(rows[below]) == width]
@@ -75,7 +73,7 @@ def find_header(rows: Sequence[Sequence[str]]) -> Header:
 
 def _is_above_header(rows: Sequence[Sequence[str]], filled: list[int], at: int, below: int) -> bool:
     """Whether a row that is wide enough for a header is still a title or comment, judged by the next wide row."""
-    wordy = not any(map(is_number, rows[below][:_GLIMPSE]))
+    wordy = _is_wordy(rows[below])
     if rows[at][0].startswith(COMMENTS):
         return wordy or rows[below][0].startswith(COMMENTS)
     gain = filled[below] - filled[at]
@@ -90,14 +88,18 @@ def _is_above_header(rows: Sequence[Sequence[str]], filled: list[int], at: int, 
 
 def _past_traits(rows: Sequence[Sequence[str]], wide: list[int]) -> int:
     """The row of ids under rows such as `class,a,a,b,b`; or the first row, if it is no such row or there is none."""
-    if _repeats(rows[wide[0]]) and not _begins(rows[wide[0]], f"|{names.ANY_ID}|{_IDS}|{names.GENE_FACT}"):
-        for at in wide[1:]:
-            wordy = not any(map(is_number, rows[at][:_GLIMPSE]))
-            if _begins(rows[at], f"{'|' * wordy}{names.ANY_ID}|{_IDS}") and not _repeats(rows[at]):
-                return at
-            if not wordy and not _begins(rows[at], names.SAMPLE_FACT):
-                break
-    return wide[0]
+    top, below = rows[wide[0]], wide[1:_MOST_BANNERS]
+    ids = f"{names.ANY_ID}|{_IDS}"
+    if _begins(top, f"{ids}|{names.GENE_FACT}"):
+        return wide[0]
+    if is_fact := _begins(top, names.SAMPLE_FACT):
+        is_trait = _repeats(top) or not _is_wordy(top)
+    else:  # Words are classes or headings, but `P1,P1,P2,P2` may be the ids of replicates.
+        is_trait = _repeats(top) and not all(re.search(r"\d", cell) for cell in top[1:] if cell)
+    named = (at for at in below if _begins(rows[at], ids))
+    likely = (at for at in below if not any(map(is_number, rows[at])) and not _repeats(rows[at]))
+    unnamed = (at for at in likely if not (is_fact and _begins(rows[at], names.SAMPLE_FACT)))
+    return next(chain(named, unnamed), wide[0]) if is_trait else wide[0]
 
 
 def _are_classes(row: Sequence[str], first_column: list[str]) -> bool:
@@ -116,7 +118,11 @@ def _begins(row: Sequence[str], pattern: str) -> bool:
 
 def _repeats(row: Sequence[str]) -> bool:
     cells = list(filter(None, map(str.strip, row[1:])))
-    return 1 < len(set(cells)) <= 0.7 * len(cells)
+    return 0 < len(set(cells)) <= 0.7 * len(cells)
+
+
+def _is_wordy(row: Sequence[str]) -> bool:
+    return not any(map(is_number, row[:_GLIMPSE]))
 
 
 def _is_data(row: Sequence[str]) -> bool:

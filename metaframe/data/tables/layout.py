@@ -31,7 +31,7 @@ def lay_out(grid: Grid, request: Request, notes: tuple[str, ...] = (), banners: 
         columns.is_text[at] = True
     samples_in = request.samples_in
     if samples_in is None:
-        samples_in, reason = orientation(rows.with_texts(banners), columns, id_name, request)
+        samples_in, reason = orientation(rows, columns, id_name, request, banners)
         notes += (f"Samples are in {samples_in}: {reason}.",)
     samples, genes = (rows, columns) if samples_in == "rows" else (columns, rows)
 
@@ -135,7 +135,8 @@ def _sort_genes(side: Side, request: Request, unnamed_are_genes: bool) -> tuple[
     if not unnamed_are_genes:
         is_trait |= unnamed & side.has_numbers
     left_out = names.matching(side.names, names.SUMMARY) | names.among(side.names, request.drop)
-    left_out |= unnamed & ~side.has_numbers & ~side.is_text
+    # pandas gives the name of the ids an empty row of its own.
+    left_out |= names.matching(side.names, f"|{names.GENE_ID}|{names.SYMBOL}") & ~side.has_numbers & ~side.is_text
     return ~is_trait & ~left_out, is_trait & ~left_out
 
 

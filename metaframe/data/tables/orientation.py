@@ -27,15 +27,6 @@ class Side:
         """Names of those that hold numbers."""
         return [self.names[at] for at in np.flatnonzero(self.has_numbers & ~self.is_text)]
 
-    def with_texts(self, lines: Columns) -> "Side":
-        count, added = len(lines), list(lines.values())
-        return Side(
-            [*lines, *self.names],
-            np.pad(self.has_numbers, (count, 0)),
-            np.pad(self.is_text, (count, 0), constant_values=True),
-            lambda at: added[at] if at < count else self.cells(at - count),
-        )
-
 
 def id_column(columns: Side, filled: Array, request: Request) -> int | None:
     if request.id_column is not None:
@@ -84,9 +75,11 @@ def _are_numeric_ids(cells: list[str], columns: Side, request: Request) -> bool:
     return len(cells) >= 8 and bool(fractions or cells == sorted(cells, key=int))
 
 
-def orientation(rows: Side, columns: Side, id_name: str | None, request: Request) -> tuple[str, str]:
+def orientation(rows: Side, columns: Side, id_name: str | None, request: Request, banners: Columns) -> tuple[str, str]:
     """Where the samples are, and how that is known."""
-    for in_rows, in_columns, reason in _evidence(rows, columns, id_name, request):
+    facts = f"{names.CLASS}|{names.LIKELY_CLASS}|{names.MAYBE_CLASS}|{names.SUBJECT}"
+    headed = bool(names.matching(list(banners), facts).any() or names.among(list(banners), request.traits).any())
+    for in_rows, in_columns, reason in _evidence(rows, columns, id_name, request, headed):
         if bool(in_rows) != bool(in_columns):
             return ("rows" if in_rows else "columns"), reason
     raise MetaframeError(
@@ -95,7 +88,9 @@ def orientation(rows: Side, columns: Side, id_name: str | None, request: Request
     )
 
 
-def _evidence(rows: Side, columns: Side, id_name: str | None, request: Request) -> Iterator[tuple[object, object, str]]:
+def _evidence(
+    rows: Side, columns: Side, id_name: str | None, request: Request, headed: bool
+) -> Iterator[tuple[object, object, str]]:
     """Signs that samples are in rows and signs that they are in columns, the surest first."""
     down, across = rows.measured, [name for name in columns.measured if name != id_name]
 
@@ -131,9 +126,13 @@ def _evidence(rows: Side, columns: Side, id_name: str | None, request: Request) 
     tall, wide = (len(long) >= max(_MANY, 10 * len(short)) for long, short in ((down, across), (across, down)))
     # Xena writes `sample` above its gene ids, so that name alone shows nothing.
     says_samples = names.matching([id_name or ""], f"{names.SAMPLE_ID}|{names.SUBJECT}")[0]
-    yield _has_classes(columns) and (says_samples or not tall), _has_classes(rows), "that is how the classes run"
+    # Classes above the header may be those of genes or lipids, so at first they only cast doubt.
+    run_down = _has_classes(columns) and (says_samples or not tall)
+    yield run_down, _has_classes(rows) or (headed and run_down), "that is how the classes run"
     yield wide, tall, "the other side is over ten times as long"
-    yield says_samples and len(down) < _MANY, False, "the header names the rows as samples"
+    names_rows = says_samples and len(down) < _MANY
+    yield names_rows and not headed, False, "the header names the rows as samples"
+    yield False, headed and not (names_rows or run_down), "that is how the classes run"
 
 
 def _share(flags: list[bool]) -> float:
