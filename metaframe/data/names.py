@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -40,7 +41,8 @@ CLINICAL = (
 )
 NUMBERING = r"(s[.] |serial |row )?(no|nr|num|number)[.]?|#|.+[\x20._-]id"
 SUMMARY = "total|grand total|__[a-z_]+|n_(unmapped|multimapping|nofeature|ambiguous)"
-SAMPLE_FACT = "|".join([SAMPLE_ID, SUBJECT, ANY_ID, NUMBERING, CLASS, LIKELY_CLASS, MAYBE_CLASS, NEVER_CLASS, CLINICAL])
+ANY_CLASS = "|".join([CLASS, LIKELY_CLASS, MAYBE_CLASS])
+SAMPLE_FACT = "|".join([SAMPLE_ID, SUBJECT, ANY_ID, NUMBERING, ANY_CLASS, NEVER_CLASS, CLINICAL])
 ABOUT_GENES = "|".join([GENE_ID, SYMBOL, GENE_FACT])
 
 GENE_LIKE = "ens[a-z]*[gt][0-9]{6,}.*|.+_[as]t|ilmn_[0-9]+|cg[0-9]{8}|a_[0-9]+_p[0-9]+|mimat[0-9]+|hsa-.+|gene [0-9]+"
@@ -57,6 +59,10 @@ def matching(names: Sequence[str], pattern: str) -> Array:
     return found
 
 
+def matches(name: str, pattern: str) -> bool:
+    return bool(matching([name], pattern)[0])
+
+
 def those_matching(names: Iterable[str], pattern: str) -> list[str]:
     given = list(names)
     return list(compress(given, matching(given, pattern)))
@@ -64,7 +70,9 @@ def those_matching(names: Iterable[str], pattern: str) -> list[str]:
 
 def among(names: Sequence[str], wanted: Iterable[str]) -> Array:
     """Which of the names are wanted, in any letter case."""
-    given, chosen = (pc.utf8_lower(pa.array(texts, pa.string())) for texts in (names, list(wanted)))
+    if not (wanted := list(wanted)):
+        return np.zeros(len(names), dtype=bool)
+    given, chosen = (pc.utf8_lower(pa.array(texts, pa.string())) for texts in (names, wanted))
     found: Array = pc.is_in(given, chosen).to_numpy(False)
     return found
 

@@ -179,7 +179,7 @@ def _load(source: Source, request: Request) -> Table:
     path = Path(source).expanduser()
     if _is_demo(source):
         return _as_table(demo())
-    if not path.is_file() and names.matching([str(source)], "gse[0-9]+(-gpl[0-9]+)?")[0]:
+    if not path.is_file() and names.matches(str(source), "gse[0-9]+(-gpl[0-9]+)?"):
         from metaframe.data.geo import series_matrix
 
         with naming(source):

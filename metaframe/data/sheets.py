@@ -47,7 +47,7 @@ def join(table: Table, sheet: Columns) -> Joined:
         return _by_position(sheet, count)
     # The sheet may name the samples by id or by title, or hold a row for each patient.
     keys = [table.samples] if table.samples else []
-    keys += [cells for name, cells in table.traits.items() if names.matching([name], f"title|{names.SUBJECT}")[0]]
+    keys += [cells for name, cells in table.traits.items() if names.matches(name, f"title|{names.SUBJECT}")]
     if not keys:
         return _by_position(sheet, count)
     samples = table.samples or keys[0]
@@ -100,15 +100,15 @@ def _rivals(other: _Trial, best: _Trial) -> bool:
     """Row numbers match numeric ids by accident, so they do not overrule a column of ids that lacks a few."""
     if other.merit == best.merit:
         return True
-    holds_ids = bool(names.matching([other.title], f"id|{names.SAMPLE_ID}|{names.SUBJECT}")[0])
+    holds_ids = names.matches(other.title, f"id|{names.SAMPLE_ID}|{names.SUBJECT}")
     return best.rank < 0 and holds_ids and not other.surplus and 2 * other.matched > best.matched
 
 
 def _id_rank(title: str, cells: list[str], id_names: str) -> int:
     """1 for a column that is named as the ids, -1 for one that only numbers the rows, else 0."""
-    if names.matching([title], f"id|{id_names}")[0]:
+    if names.matches(title, f"id|{id_names}"):
         return 1
-    is_nameless = names.matching([title], f"column[0-9]+|x|[.]+1|index|row|unnamed: 0|{names.NUMBERING}")[0]
+    is_nameless = names.matches(title, f"column[0-9]+|x|[.]+1|index|row|unnamed: 0|{names.NUMBERING}")
     return -int(is_nameless and any(cells == [str(row + first) for row in range(len(cells))] for first in (0, 1)))
 
 

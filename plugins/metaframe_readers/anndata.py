@@ -32,7 +32,7 @@ class AnnData(Reader):
             values = _matrix(file[parts.pop(part)])
             samples, traits = _frame(file["obs"])
             genes, facts = _frame(file["raw/var" if part == "raw" else "var"])
-        symbols = [cells for name, cells in facts.items() if names.matching([name], f"{names.SYMBOL}|feature name")[0]]
+        symbols = [cells for name, cells in facts.items() if names.matches(name, f"{names.SYMBOL}|feature name")]
         return Table(
             values=values,
             genes=genes,

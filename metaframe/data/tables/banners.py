@@ -12,11 +12,11 @@ def as_banners(rows: Mapping[int, Sequence[str]], corner: int) -> Columns:
     for at, row in rows.items():
         cells = [cell.strip() for cell in row]
         first = next(filter(None, cells))
-        is_fact = names.matching([first], names.SAMPLE_FACT)[0] and cells.count(first) == 1
+        is_fact = names.matches(first, names.SAMPLE_FACT) and cells.count(first) == 1
         place = cells.index(first) if is_fact else corner
         name, cells[place] = cells[place], ""
         count = sum(map(bool, cells))
-        share = 0.2 if names.matching([name], names.SUBJECT)[0] else 0.5  # A patient may be written only once.
+        share = 0.2 if names.matches(name, names.SUBJECT) else 0.5  # A patient may be written only once.
         if count > max(2, share * (len(cells) - corner)):
             titles.append(name or f"row{at + 1}")
             banners.append(cells)

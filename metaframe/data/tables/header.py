@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise, takewhile
+from itertools import chain, takewhile
 from operator import not_
 
 import attrs
@@ -50,8 +50,9 @@ def find_header(rows: Sequence[Sequence[str]]) -> Header:
     margin = min(sum(1 for _ in takewhile(not_, map(str.strip, rows[at]))) for at in wide)
     table = [row[margin:] or [""] for row in rows]
 
-    titles = sum(1 for _ in takewhile(lambda pair: _is_above_header(rows, filled, *pair), pairwise(wide)))
-    at = _past_traits(table, wide[titles:])
+    while len(wide) > 1 and _is_above_header(rows, filled, wide[0], wide[1]):
+        del wide[0]
+    at = _past_traits(table, wide)
     header = list(rows[at])
     only_classes = _are_classes(table[at], [table[below][0] for below in plain if below > at])
 
@@ -61,7 +62,7 @@ def find_header(rows: Sequence[Sequence[str]]) -> Header:
 
     if only_classes:
         header[margin] = ""  # The corner names the row, not the column below it.
-    if _is_data(header) and not only_classes:
+    elif _is_data(header):
         numbered = [f"column{n + 1}" for n in range(width)]
         return Header(numbered, at, (*notes, "There is no header; columns are numbered."), banners)
     named = max(n for n, name in enumerate(header, 1) if name.strip())
@@ -105,7 +106,7 @@ def _past_traits(rows: Sequence[Sequence[str]], wide: list[int]) -> int:
 def _are_classes(row: Sequence[str], first_column: list[str]) -> bool:
     """Whether the classes run along the top row from its corner, not down from it."""
     return (
-        _begins(row, f"{names.CLASS}|{names.LIKELY_CLASS}|{names.MAYBE_CLASS}")
+        _begins(row, names.ANY_CLASS)
         and _repeats(row)
         and len(set(row)) <= _MOST_CLASSES
         and len(set(first_column)) > max(2, 0.7 * len(first_column))
@@ -113,7 +114,7 @@ def _are_classes(row: Sequence[str], first_column: list[str]) -> bool:
 
 
 def _begins(row: Sequence[str], pattern: str) -> bool:
-    return bool(names.matching([row[0].strip()], pattern)[0])
+    return names.matches(row[0].strip(), pattern)
 
 
 def _repeats(row: Sequence[str]) -> bool:

@@ -136,7 +136,8 @@ def _sort_genes(side: Side, request: Request, unnamed_are_genes: bool) -> tuple[
         is_trait |= unnamed & side.has_numbers
     left_out = names.matching(side.names, names.SUMMARY) | names.among(side.names, request.drop)
     # pandas gives the name of the ids an empty row of its own.
-    left_out |= names.matching(side.names, f"|{names.GENE_ID}|{names.SYMBOL}") & ~side.has_numbers & ~side.is_text
+    empty = np.flatnonzero(~side.has_numbers & ~side.is_text)
+    left_out[empty] |= names.matching([side.names[at] for at in empty], f"|{names.GENE_ID}|{names.SYMBOL}")
     return ~is_trait & ~left_out, is_trait & ~left_out
 
 

@@ -77,7 +77,7 @@ def _are_numeric_ids(cells: list[str], columns: Side, request: Request) -> bool:
 
 def orientation(rows: Side, columns: Side, id_name: str | None, request: Request, banners: Columns) -> tuple[str, str]:
     """Where the samples are, and how that is known."""
-    facts = f"{names.CLASS}|{names.LIKELY_CLASS}|{names.MAYBE_CLASS}|{names.SUBJECT}"
+    facts = f"{names.ANY_CLASS}|{names.SUBJECT}"
     headed = bool(names.matching(list(banners), facts).any() or names.among(list(banners), request.traits).any())
     for in_rows, in_columns, reason in _evidence(rows, columns, id_name, request, headed):
         if bool(in_rows) != bool(in_columns):
@@ -125,7 +125,7 @@ def _evidence(
     )
     tall, wide = (len(long) >= max(_MANY, 10 * len(short)) for long, short in ((down, across), (across, down)))
     # Xena writes `sample` above its gene ids, so that name alone shows nothing.
-    says_samples = names.matching([id_name or ""], f"{names.SAMPLE_ID}|{names.SUBJECT}")[0]
+    says_samples = names.matches(id_name or "", f"{names.SAMPLE_ID}|{names.SUBJECT}")
     # Classes above the header may be those of genes or lipids, so at first they only cast doubt.
     run_down = _has_classes(columns) and (says_samples or not tall)
     yield run_down, _has_classes(rows) or (headed and run_down), "that is how the classes run"
